@@ -1,0 +1,347 @@
+//! Compounds. Members are matched by name and flattened to fields. A block of records is then
+//! converted field by field, so that each field runs on the vector kernels. Where the CPU can
+//! permute bytes, fields that lie close together take one turn.
+
+use super::Composite;
+use super::bundle::{Bundle, Numbers};
+use super::permutation::{Move, Permutation, VECTOR};
+use crate::convert::{Conversion, ConvertError, Hooks, Steps, Stopped};
+use crate::datatype::{Class, Datatype};
+use crate::kernel::copy::{Grid, Step, copy_grid};
+use crate::kernel::{Simd, Stage};
+use crate::memory::{TryGrow, vec_for};
+
+/// Both sides of a block stay in the first-level cache while its fields take turns.
+const BLOCK_BYTES: usize = 16384;
+
+/// A field of this many values is converted where it lies; a shorter one is packed first.
+const LONG_FIELD: usize = 32;
+
+#[derive(Debug)]
+pub struct Record {
+    src_size: usize,
+    dst_size: usize,
+    /// In the order of their source offsets.
+    fields: Vec<Field>,
+    permutations: Vec<Permutation>,
+    bundles: Vec<Bundle>,
+    pub keeps_destination: bool,
+    pub allocates: bool,
+    simd: Simd,
+}
+
+/// `count` packed values in each record.
+#[derive(Debug)]
+struct Field {
+    src_offset: usize,
+    dst_offset: usize,
+    count: usize,
+    conversion: Conversion,
+    /// One of the record's permutations or bundles can stand in for the conversion.
+    is_permuted: bool,
+}
+
+impl Field {
+    fn src_bytes(&self) -> usize {
+        self.count * self.conversion.src_size
+    }
+
+    fn dst_bytes(&self) -> usize {
+        self.count * self.conversion.dst_size
+    }
+
+    fn as_move(&self) -> Option<Move> {
+        let unit = match &self.conversion.steps {
+            Steps::Copy => 1,
+            Steps::Number(kernel) => {
+                let (from, to, _) = kernel.made_for();
+                let reverses = from.number == to.number && from.swapped != to.swapped;
+                reverses.then_some(self.conversion.src_size)?
+            }
+            _ => return None,
+        };
+        let Self { src_offset, dst_offset, .. } = *self;
+        Some(Move { src_offset, dst_offset, bytes: self.src_bytes(), unit })
+    }
+}
+
+/// Groups and marks the fields that a permutation can move.
+fn permute(
+    mut fields: &mut [Field],
+    record_sizes: (usize, usize),
+    simd: Simd,
+) -> Result<Vec<Permutation>, ConvertError> {
+    let mut permutations = Vec::new();
+    while let [first, ..] = fields {
+        if !first.is_permuted && first.as_move().is_some() {
+            let moves = fields.iter().filter_map(Field::as_move);
+            if let Some((permutation, taken)) = Permutation::of_first(moves, record_sizes, simd) {
+                permutations.try_push(permutation)?;
+                let moved = fields.iter_mut().filter(|field| field.as_move().is_some());
+                moved.take(taken).for_each(|field| field.is_permuted = true);
+            }
+        }
+        fields = &mut fields[1..];
+    }
+    Ok(permutations)
+}
+
+/// Groups and marks the remaining fields that a bundle can convert.
+fn bundle(
+    mut fields: &mut [Field],
+    record_sizes: (usize, usize),
+    simd: Simd,
+) -> Result<Vec<Bundle>, ConvertError> {
+    let mut bundles = Vec::new();
+    while let [first, ..] = fields {
+        if let (Steps::Number(kernel), false) = (&first.conversion.steps, first.is_permuted) {
+            let (kernel, reach) = (*kernel, first.src_offset + 2 * VECTOR);
+            let sizes = (first.conversion.src_size, first.conversion.dst_size);
+            let is_alike = |field: &Field| match field.conversion.steps {
+                Steps::Number(other) => !field.is_permuted && other.made_for() == kernel.made_for(),
+                _ => false,
+            };
+            let near = fields.partition_point(|field| field.src_offset < reach);
+            let alike = fields[..near].iter().filter(|field| is_alike(field)).map(|field| {
+                Numbers { offsets: (field.src_offset, field.dst_offset), count: field.count }
+            });
+            if let Some((bundle, taken)) =
+                Bundle::of_first(alike, kernel, sizes, record_sizes, simd)
+            {
+                bundles.try_push(bundle)?;
+                let bundled = fields.iter_mut().filter(|field| is_alike(field));
+                bundled.take(taken).for_each(|field| field.is_permuted = true);
+            }
+        }
+        fields = &mut fields[1..];
+    }
+    Ok(bundles)
+}
+
+/// A member's field, and its types if neighbours with the same ones can join it.
+type Matched<'a> = (Field, Option<(&'a Datatype, &'a Datatype)>);
+
+impl Record {
+    pub fn new(src: &Datatype, dst: &Datatype, simd: Simd) -> Result<Self, ConvertError> {
+        let mut matched = Vec::new();
+        match_members(&mut matched, (src, 0), (dst, 0), simd)?;
+        matched.sort_unstable_by_key(|(field, _)| field.src_offset);
+        matched.dedup_by(|(next, next_types), (field, types)| {
+            let touches = next.src_offset == field.src_offset + field.src_bytes()
+                && next.dst_offset == field.dst_offset + field.dst_bytes();
+            let joins = touches && next_types == types;
+            field.count += if joins { next.count } else { 0 };
+            joins
+        });
+        let mut fields = vec_for(matched.len())?;
+        fields.extend(matched.into_iter().map(|(field, _)| field));
+
+        let permutations = permute(&mut fields, (src.size(), dst.size()), simd)?;
+        let bundles = bundle(&mut fields, (src.size(), dst.size()), simd)?;
+        let covered: usize = fields.iter().map(Field::dst_bytes).sum();
+        let keeps_destination =
+            covered < dst.size() || fields.iter().any(|field| field.conversion.keeps_destination());
+        let allocates = fields.iter().any(|field| field.conversion.allocates());
+        Ok(Self {
+            src_size: src.size(),
+            dst_size: dst.size(),
+            fields,
+            permutations,
+            bundles,
+            keeps_destination,
+            allocates,
+            simd,
+        })
+    }
+
+    pub unsafe fn run(
+        &self,
+        src: *const u8,
+        dst: *mut u8,
+        count: usize,
+        hooks: &Hooks,
+    ) -> Result<(), Stopped> {
+        // A conversion that may stop must leave whole records behind, and ask its handler in order.
+        let may_stop = self.allocates || hooks.handler().is_some();
+        let per_block =
+            if may_stop { 1 } else { (BLOCK_BYTES / (self.src_size + self.dst_size)).max(1) };
+        for first in (0..count).step_by(per_block) {
+            let records = per_block.min(count - first);
+            // SAFETY: these records are among the caller's, and each field lies within a record.
+            unsafe {
+                let (src, dst) = (src.add(first * self.src_size), dst.add(first * self.dst_size));
+                if !may_stop {
+                    self.permutations.iter().for_each(|group| group.run(src, dst, records));
+                    self.bundles.iter().for_each(|group| group.run(src, dst, records));
+                }
+                for (index, field) in self.fields.iter().enumerate() {
+                    if field.is_permuted && !may_stop {
+                        continue;
+                    }
+                    let (from, to) = (src.add(field.src_offset), dst.add(field.dst_offset));
+                    if let Err(stopped) = self.run_field(field, from, to, records, hooks) {
+                        field.conversion.discard(to, stopped.done, hooks);
+                        discard_fields(&self.fields[..index], dst, hooks);
+                        return Err(Stopped { done: first, ..stopped });
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// `src` and `dst` are the field's place in the first of `records` records.
+    #[inline]
+    unsafe fn run_field(
+        &self,
+        field: &Field,
+        src: *const u8,
+        dst: *mut u8,
+        records: usize,
+        hooks: &Hooks,
+    ) -> Result<(), Stopped> {
+        let Field { count, conversion, .. } = field;
+        let is_nested = matches!(conversion.as_composite(), Some(Composite::Record(_)));
+        let fits_stage = Stage::elements(field.src_bytes().max(field.dst_bytes())) > 1;
+        // SAFETY: each route touches only the field of each record.
+        unsafe {
+            if records > 1 && conversion.is_copy() {
+                self.copy(field.src_bytes(), records, (src, self.src_size), (dst, self.dst_size));
+                Ok(())
+            } else if records > 1 && *count < LONG_FIELD && fits_stage && !is_nested {
+                self.run_staged(field, src, dst, records, hooks)
+            } else {
+                (0..records).try_for_each(|at| {
+                    conversion.run(
+                        src.add(at * self.src_size),
+                        dst.add(at * self.dst_size),
+                        *count,
+                        hooks,
+                    )
+                })
+            }
+        }
+    }
+
+    /// Never inlined, so that nested records do not each hold two stages.
+    ///
+    /// # Safety
+    /// As for [`Self::run_field`], and a stage holds the field on either side.
+    #[inline(never)]
+    unsafe fn run_staged(
+        &self,
+        field: &Field,
+        src: *const u8,
+        dst: *mut u8,
+        records: usize,
+        hooks: &Hooks,
+    ) -> Result<(), Stopped> {
+        let (mut src_stage, mut dst_stage) = (Stage::new(), Stage::new());
+        let (src_bytes, dst_bytes) = (field.src_bytes(), field.dst_bytes());
+        let per_stage = Stage::elements(src_bytes.max(dst_bytes)) as usize;
+        for first in (0..records).step_by(per_stage) {
+            let records = per_stage.min(records - first);
+            // SAFETY: the stages hold this many fields. A field that fills its record is packed.
+            unsafe {
+                let (src, dst) = (src.add(first * self.src_size), dst.add(first * self.dst_size));
+                let from =
+                    if src_bytes == self.src_size { src.cast_mut() } else { src_stage.start() };
+                let to = if dst_bytes == self.dst_size { dst } else { dst_stage.start() };
+                if from.cast_const() != src {
+                    self.copy(src_bytes, records, (src, self.src_size), (from, src_bytes));
+                }
+                if to != dst && field.conversion.keeps_destination() {
+                    self.copy(dst_bytes, records, (dst, self.dst_size), (to, dst_bytes));
+                }
+                field.conversion.run(from, to, records * field.count, hooks)?;
+                if to != dst {
+                    self.copy(dst_bytes, records, (to, dst_bytes), (dst, self.dst_size));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// Both sides, each an address and a stride, have `count` runs of `run` bytes, and lie apart.
+    #[inline]
+    unsafe fn copy(
+        &self,
+        run: usize,
+        count: usize,
+        src: (*const u8, usize),
+        dst: (*mut u8, usize),
+    ) {
+        let inner = Step { count, src: src.1 as isize, dst: dst.1 as isize };
+        // SAFETY: the same contract.
+        unsafe { copy_grid(self.simd, src.0, dst.0, &Grid { run, inner, outer: Step::ONCE }) };
+    }
+
+    pub unsafe fn discard(&self, dst: *mut u8, count: usize, hooks: &Hooks) {
+        if self.allocates {
+            // SAFETY: each record is among the caller's.
+            (0..count).for_each(|at| unsafe {
+                discard_fields(&self.fields, dst.add(at * self.dst_size), hooks)
+            });
+        }
+    }
+}
+
+impl std::fmt::Display for Record {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let copied = self.fields.iter().filter(|field| field.conversion.is_copy()).count();
+        let manner = if self.allocates { "one at a time" } else { "field by field" };
+        write!(
+            out,
+            "records, {manner}; fields copied: {copied}, converted: {}",
+            self.fields.len() - copied
+        )
+    }
+}
+
+/// # Safety
+/// These fields of `record` hold finished values.
+unsafe fn discard_fields(fields: &[Field], record: *mut u8, hooks: &Hooks) {
+    for field in fields {
+        // SAFETY: the same contract.
+        unsafe { field.conversion.discard(record.add(field.dst_offset), field.count, hooks) };
+    }
+}
+
+/// Adds the fields of two types that lie at the given offsets in their records.
+fn match_members<'a>(
+    matched: &mut Vec<Matched<'a>>,
+    (src, src_offset): (&'a Datatype, usize),
+    (dst, dst_offset): (&'a Datatype, usize),
+    simd: Simd,
+) -> Result<(), ConvertError> {
+    if let (Class::Compound(from), Class::Compound(to)) = (src.class(), dst.class())
+        && (src.holds_pointers() || src != dst)
+    {
+        for member in from.members() {
+            let Some(partner) = to.member(&member.name) else { continue };
+            let (src, dst) = (
+                (&member.datatype, src_offset + member.offset),
+                (&partner.datatype, dst_offset + partner.offset),
+            );
+            match_members(matched, src, dst, simd)
+                .map_err(|error| error.in_member(&member.name))?;
+        }
+        return Ok(());
+    }
+
+    let (mut conversion, mut count, mut types) =
+        (Conversion::new(src, dst, simd)?, 1, Some((src, dst)));
+    while let Some(Composite::Array { element, .. }) = conversion.as_composite() {
+        conversion = element.clone();
+        count = src.size() / conversion.src_size;
+    }
+    if conversion.is_copy() {
+        (conversion, count, types) = (Conversion::copy(1), src.size(), None);
+    }
+    Ok(matched.try_push((
+        Field { src_offset, dst_offset, count, conversion, is_permuted: false },
+        types,
+    ))?)
+}

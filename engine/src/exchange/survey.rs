@@ -1,0 +1,110 @@
+//! What all ranks must know of the arrays before any selection is sent.
+
+use super::grid::{Grid, Spread};
+use super::part::{Part, Share};
+use super::transport::agree;
+use super::{ExchangeError, Result, Settings, Team};
+use crate::memory::filled;
+
+/// Where a dimension's numbers are among those of which the minimum is taken. A greatest value is
+/// found as the least complement.
+const SIZE: usize = 0;
+const FIRST: usize = 1;
+const NOT_LAST: usize = 2;
+const NOT_WIDEST: usize = 3;
+const FIELDS: usize = 4;
+/// Before an array's dimensions come its rank and the complement of that.
+const HEAD: usize = 2;
+
+pub struct Survey {
+    /// The least of any rank.
+    pub settings: Settings,
+    /// For each array its head, then the fields of each dimension.
+    least: Vec<u64>,
+    per_array: usize,
+}
+
+impl Survey {
+    /// `had` are the shares of the first list of `parts`.
+    pub async fn take(
+        team: &impl Team,
+        parts: &[Vec<Part>; 2],
+        had: &[Share],
+        Settings { staging_bytes, shares_memory }: Settings,
+    ) -> Result<Self> {
+        let most = |of: fn(&Part) -> usize| parts.iter().flatten().map(of).max().unwrap_or(0);
+        let (arrays, rank) = (most(|part| part.array + 1), most(|part| part.dims().len()));
+        let sizes = [staging_bytes as u64, !(arrays as u64), !(rank as u64), shares_memory.into()];
+        let sizes = minimum(team, sizes.into()).await?;
+
+        let per_array = HEAD + FIELDS * !sizes[2] as usize;
+        let least = filled(u64::MAX, !sizes[1] as usize * per_array);
+        let mut least = agree(team, least.map_err(ExchangeError::from)).await?;
+        let mut lower = |array: usize, at: usize, value: u64| {
+            let known = &mut least[array * per_array + at];
+            *known = value.min(*known);
+        };
+        for part in parts.iter().flatten() {
+            lower(part.array, 0, part.dims().len() as u64);
+            lower(part.array, 1, !(part.dims().len() as u64));
+            for (dimension, &size) in part.dims().iter().enumerate() {
+                lower(part.array, HEAD + FIELDS * dimension + SIZE, size);
+            }
+        }
+        for share in had {
+            let hull = share.global.bounds().expect("a share is not empty and has no offset");
+            for (dimension, bounds) in hull.iter().enumerate() {
+                let (array, at) = (parts[0][share.part].array, HEAD + FIELDS * dimension);
+                lower(array, at + FIRST, bounds.first);
+                lower(array, at + NOT_LAST, !bounds.last);
+                lower(array, at + NOT_WIDEST, !(bounds.last - bounds.first));
+            }
+        }
+        let least = minimum(team, least).await?;
+        let settings = Settings { staging_bytes: sizes[0] as usize, shares_memory: sizes[3] == 1 };
+        Ok(Self { settings, least, per_array })
+    }
+
+    fn dimensions(&self, array: usize) -> &[[u64; FIELDS]] {
+        let numbers = &self.least[array * self.per_array..];
+        &numbers[HEAD..].as_chunks().0[..numbers[0] as usize]
+    }
+
+    /// Refuses a part whose extent has another rank than some other's, or exceeds it, or whose elements some rank cannot stage.
+    pub fn check(&self, part: &Part) -> Result<()> {
+        let (array, known) = (part.array, self.dimensions(part.array));
+        let (here, highest) = (part.dims().len(), !self.least[array * self.per_array + 1] as usize);
+        if let Some(other) = [known.len(), highest].into_iter().find(|&other| other != here) {
+            return Err(ExchangeError::RanksDiffer { array, here, other });
+        }
+        for (dimension, (&here, fields)) in part.dims().iter().zip(known).enumerate() {
+            let other = fields[SIZE];
+            if here != other {
+                return Err(ExchangeError::ExtentsDiffer { array, dimension, here, other });
+            }
+        }
+        let (size, staging) = (part.datatype.size(), self.settings.staging_bytes);
+        if size > staging / 2 {
+            return Err(ExchangeError::ElementTooLarge { size, staging });
+        }
+        Ok(())
+    }
+
+    /// The grid of an array that this rank has a part of.
+    pub fn grid(&self, array: usize, ranks: usize) -> Grid {
+        let spread = |fields: &[u64; FIELDS]| Spread {
+            first: fields[FIRST],
+            last: !fields[NOT_LAST],
+            widest: !fields[NOT_WIDEST],
+        };
+        Grid::new(&self.dimensions(array).iter().map(spread).collect::<Vec<_>>(), ranks)
+    }
+}
+
+/// Flipping the top bit turns unsigned order into signed order. Both lists reuse the memory of
+/// `values`, since a rank that failed here would leave the others waiting.
+async fn minimum(team: &impl Team, values: Vec<u64>) -> Result<Vec<u64>> {
+    let mut signed: Vec<_> = values.into_iter().map(|value| value as i64 ^ i64::MIN).collect();
+    team.minimum(&mut signed).await?;
+    Ok(signed.into_iter().map(|value| (value ^ i64::MIN) as u64).collect())
+}

@@ -1,0 +1,79 @@
+//! What an exchange needs from the library that carries its messages.
+
+use super::{ExchangeError, Result};
+
+/// Bytes for or from another rank.
+#[derive(Clone, Debug)]
+pub struct Letter {
+    pub peer: usize,
+    pub bytes: Vec<u8>,
+}
+
+/// The collective calls of planning. They are `async` so that one thread can play many ranks.
+pub trait Team {
+    fn rank(&self) -> usize;
+
+    fn ranks(&self) -> usize;
+
+    /// Replaces each value by its least on any rank.
+    fn minimum(&self, values: &mut [i64]) -> impl Future<Output = Result<()>>;
+
+    /// Sends at most one letter to each rank, and gives those sent to this one, in any order.
+    fn deliver(&self, letters: Vec<Letter>) -> impl Future<Output = Result<Vec<Letter>>>;
+
+    /// Gives each rank `bytes` that the others on its machine can use too, for as long as the link.
+    fn share(&self, bytes: usize) -> impl Future<Output = Result<()>>;
+
+    /// After [`Self::share`], the memory of `rank`. It is null unless that rank shares with this one.
+    fn shared_by(&self, rank: usize) -> Result<*mut u8>;
+}
+
+/// The messages of a run. Those from one rank to another arrive in the order in which they were
+/// started. Each uses a slot below [`SLOTS`](super::SLOTS) until a test finds it complete.
+pub trait Link {
+    /// # Safety
+    /// The bytes stay readable and unchanged until the message is complete.
+    unsafe fn send(
+        &mut self,
+        slot: usize,
+        peer: usize,
+        from: *const u8,
+        bytes: usize,
+    ) -> Result<()>;
+
+    /// # Safety
+    /// The bytes stay writable and unused until the message is complete.
+    unsafe fn receive(&mut self, slot: usize, peer: usize, to: *mut u8, bytes: usize)
+    -> Result<()>;
+
+    /// `None` if the message is not complete. For one that was received, its length.
+    fn test(&mut self, slot: usize) -> Result<Option<usize>>;
+
+    /// Lets the program's other messages move while a run waits for something that is not one.
+    fn progress(&mut self) -> Result<()>;
+}
+
+/// The 8-byte words of an error that all ranks get.
+const MESSAGE_WORDS: usize = 64;
+
+/// Passes on `outcome` if it is a success on all ranks. If not, all get the lowest rank's error.
+pub(super) async fn agree<T>(team: &impl Team, outcome: Result<T>) -> Result<T> {
+    let rank = team.rank() as i64;
+    let mut first = [if outcome.is_ok() { i64::MAX } else { rank }];
+    team.minimum(&mut first).await?;
+    if first == [i64::MAX] {
+        return outcome;
+    }
+    let mut words = vec![i64::MAX; MESSAGE_WORDS];
+    if let Err(error) = outcome
+        && first == [rank]
+    {
+        let mut text = error.as_found_by(team.rank()).into_bytes();
+        text.resize(8 * MESSAGE_WORDS, 0);
+        words = text.as_chunks().0.iter().map(|&word| i64::from_le_bytes(word)).collect();
+    }
+    team.minimum(&mut words).await?;
+    let text: Vec<u8> =
+        words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
+    Err(ExchangeError::Agreed(String::from_utf8_lossy(&text).into_owned()))
+}

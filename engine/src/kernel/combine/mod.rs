@@ -1,0 +1,152 @@
+//! Kernels that combine numbers in the CPU's byte order: `dst = dst op src`.
+//!
+//! They have the contract of the copy kernels, and the selected bytes of both sides hold values.
+//! A grid's run is a whole number of the kernel's numbers. Every instruction set gives the same
+//! values.
+
+mod located;
+mod loops;
+mod quad;
+mod rules;
+
+pub use located::{Located, PairLayout};
+
+use super::Simd;
+use super::copy::Grid;
+use crate::datatype::Number;
+use rules::*;
+
+/// What the kernels compute with. Those of 128 bits have no vector loops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lane {
+    Machine(Number),
+    I128,
+    U128,
+    Quad,
+    /// Rounds to odd, for results that are then narrowed.
+    OddQuad,
+}
+
+impl Lane {
+    pub fn size(self) -> usize {
+        if let Lane::Machine(number) = self { number.size() } else { 16 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Sum,
+    Product,
+    Min,
+    Max,
+    LogicalAnd,
+    LogicalOr,
+    LogicalXor,
+    BitAnd,
+    BitOr,
+    BitXor,
+    MinLoc,
+    MaxLoc,
+}
+
+impl Operation {
+    /// Whether it works on pairs of a value and a location.
+    pub fn locates(self) -> bool {
+        matches!(self, Self::MinLoc | Self::MaxLoc)
+    }
+}
+
+impl std::fmt::Display for Operation {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(match self {
+            Self::Sum => "sum",
+            Self::Product => "product",
+            Self::Min => "min",
+            Self::Max => "max",
+            Self::LogicalAnd => "logical and",
+            Self::LogicalOr => "logical or",
+            Self::LogicalXor => "logical xor",
+            Self::BitAnd => "bitwise and",
+            Self::BitOr => "bitwise or",
+            Self::BitXor => "bitwise xor",
+            Self::MinLoc => "minloc",
+            Self::MaxLoc => "maxloc",
+        })
+    }
+}
+
+/// The loop for one operation on one kind of number.
+#[derive(Clone, Copy, Debug)]
+pub struct CombineKernel {
+    combine: unsafe fn(*const u8, *mut u8, &Grid),
+    write_identity: unsafe fn(*mut u8),
+    size: usize,
+}
+
+impl CombineKernel {
+    /// `None` if the operation is not defined for such numbers, or pairs of them if `is_complex`.
+    pub fn new(operation: Operation, lane: Lane, is_complex: bool, simd: Simd) -> Option<Self> {
+        use {Lane::*, Number::*, Operation::*};
+        // Wrapping arithmetic is the same with and without a sign, so one loop serves both.
+        macro_rules! integers {
+            ($rule:ident) => {
+                match lane {
+                    Machine(I8 | U8) => Self::of::<$rule<u8>>(simd),
+                    Machine(I16 | U16) => Self::of::<$rule<u16>>(simd),
+                    Machine(I32 | U32) => Self::of::<$rule<u32>>(simd),
+                    Machine(I64 | U64) => Self::of::<$rule<u64>>(simd),
+                    I128 | U128 => Self::of::<$rule<u128>>(simd),
+                    _ => return None,
+                }
+            };
+        }
+        macro_rules! floats {
+            ($name:ident => $rule:ty, $otherwise:expr) => {
+                for_lane!(@each lane, $name, Self::of::<$rule>(simd), [_ => $otherwise],
+                    Machine(F32) => f32, Machine(F64) => f64,
+                    Lane::Quad => quad::Quad<false>, OddQuad => quad::Quad<true>)
+            };
+        }
+        Some(match operation {
+            Sum => floats!(T => Add<T>, integers!(Add)),
+            Product if is_complex => floats!(T => Multiply<[T; 2]>, return None),
+            Product => floats!(T => Multiply<T>, integers!(Multiply)),
+            _ if is_complex => return None,
+            Min => for_lane!(lane, T => Self::of::<Best<T, false>>(simd)),
+            Max => for_lane!(lane, T => Self::of::<Best<T, true>>(simd)),
+            LogicalAnd => integers!(Both),
+            LogicalOr => integers!(Either),
+            LogicalXor => integers!(OnlyOne),
+            BitAnd => integers!(And),
+            BitOr => integers!(Or),
+            BitXor => integers!(Xor),
+            MinLoc | MaxLoc => return None,
+        })
+    }
+
+    fn of<R: Rule>(simd: Simd) -> Self {
+        unsafe fn write_identity<R: Rule>(dst: *mut u8) {
+            // SAFETY: the caller has room for a number.
+            unsafe { dst.cast::<R::Value>().write_unaligned(R::IDENTITY) }
+        }
+        let combine = loops::compiled_for::<R>(simd);
+        Self { combine, write_identity: write_identity::<R>, size: size_of::<R::Value>() }
+    }
+
+    /// # Safety
+    /// See the module.
+    #[inline]
+    pub unsafe fn run(&self, src: *const u8, dst: *mut u8, grid: &Grid) {
+        // SAFETY: the same contract, and the `Simd` given to `new` showed that the CPU runs it.
+        unsafe { (self.combine)(src, dst, grid) }
+    }
+
+    /// Fills `bytes` with the value that the operation starts from.
+    ///
+    /// # Safety
+    /// They are writable, and a whole number of the kernel's numbers.
+    pub unsafe fn write_identity(&self, dst: *mut u8, bytes: usize) {
+        // SAFETY: the same contract.
+        (0..bytes).step_by(self.size).for_each(|at| unsafe { (self.write_identity)(dst.add(at)) })
+    }
+}

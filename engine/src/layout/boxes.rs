@@ -1,0 +1,132 @@
+//! A layout as boxes whose elements, box after box, are the selection's in order.
+
+use super::node::{Body, Loop, Node, reach};
+use super::{Coordinates, Layout};
+use crate::space::MAX_RANK;
+use std::collections::VecDeque;
+
+/// A box of the array. Only the first `rank` values of each member count.
+#[derive(Clone, Copy)]
+struct Block {
+    start: [u64; MAX_RANK],
+    count: [u64; MAX_RANK],
+}
+
+impl Layout {
+    /// Calls `visit` with the lowest corner and the shape of each box, until it fails. Neighbours
+    /// are joined, and a regular part that is one box is found without walking its rows.
+    pub fn each_box<E>(&self, visit: impl FnMut(&[u64], &[u64]) -> Result<(), E>) -> Result<(), E> {
+        if self.count() == 0 {
+            return Ok(());
+        }
+        let (dims, waiting) = (self.dims(), VecDeque::new());
+        let mut boxes = Boxes { dims, coordinates: Coordinates::new(dims), waiting, visit };
+        boxes.add_node(self.origin, &self.root.loops, &self.root.body)?;
+        boxes.keep_only(0)
+    }
+}
+
+struct Boxes<'a, F> {
+    dims: &'a [u64],
+    coordinates: Coordinates<'a>,
+    /// Boxes that may still grow: a plane waits while the rows of the next one are joined.
+    waiting: VecDeque<Block>,
+    visit: F,
+}
+
+impl<E, F: FnMut(&[u64], &[u64]) -> Result<(), E>> Boxes<'_, F> {
+    fn add_node(&mut self, offset: u64, loops: &[Loop], body: &Body) -> Result<(), E> {
+        if let Some((outermost, inside)) = loops.split_last() {
+            return match self.as_block(offset, loops, body) {
+                Some(block) => self.add(block),
+                None => (0..outermost.count).try_for_each(|turn| {
+                    self.add_node(offset + turn * outermost.stride, inside, body)
+                }),
+            };
+        }
+        match body {
+            Body::Run(len) => self.add_run(offset, *len),
+            Body::Points(table) => table.iter().try_for_each(|at| self.add_run(offset + at, 1)),
+            Body::Runs(table) => (0..table.runs.len()).try_for_each(|index| {
+                let span = table.span(index);
+                self.add_run(offset + span.start, span.end - span.start)
+            }),
+            Body::Parts(parts) => parts.iter().try_for_each(|part| {
+                self.add_node(offset + part.offset, &part.node.loops, &part.node.body)
+            }),
+        }
+    }
+
+    /// The box between the first and the last element, if it lowers to these very loops.
+    fn as_block(&mut self, offset: u64, loops: &[Loop], body: &Body) -> Option<Block> {
+        let Body::Run(run) = *body else { return None };
+        let mut block = self.element(offset);
+        let last = self.element(offset + reach(loops, body) - 1).start;
+        let (mut node, mut pitch) = (Node::run(1), 1);
+        for (d, dim) in self.dims.iter().enumerate().rev() {
+            block.count[d] = last[d].checked_sub(block.start[d])? + 1;
+            node.repeat(block.count[d], pitch);
+            pitch *= dim;
+        }
+        (matches!(node.body, Body::Run(len) if len == run) && *node.loops == *loops)
+            .then_some(block)
+    }
+
+    fn element(&mut self, offset: u64) -> Block {
+        let mut block = Block { start: [0; MAX_RANK], count: [1; MAX_RANK] };
+        self.coordinates.write(offset, &mut block.start);
+        block
+    }
+
+    /// A run may cross rows and planes, so it is cut into the largest boxes that it starts with.
+    fn add_run(&mut self, mut offset: u64, mut len: u64) -> Result<(), E> {
+        while len > 0 {
+            let (mut block, mut elements) = (self.element(offset), 1);
+            for (d, &dim) in self.dims.iter().enumerate().rev() {
+                block.count[d] = (len / elements).min(dim - block.start[d]);
+                elements *= block.count[d];
+                if block.count[d] < dim {
+                    break;
+                }
+            }
+            self.add(block)?;
+            (offset, len) = (offset + elements, len - elements);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, mut block: Block) -> Result<(), E> {
+        let rank = self.dims.len();
+        while let Some(joined) = self.waiting.back().and_then(|last| last.joined(&block, rank)) {
+            self.waiting.pop_back();
+            block = joined;
+        }
+        self.waiting.push_back(block);
+        self.keep_only(rank)
+    }
+
+    fn keep_only(&mut self, most: usize) -> Result<(), E> {
+        let (rank, done) = (self.dims.len(), self.waiting.len().saturating_sub(most));
+        (self.waiting.drain(..done))
+            .try_for_each(|block| (self.visit)(&block.start[..rank], &block.count[..rank]))
+    }
+}
+
+impl Block {
+    /// The box of both, if its row-major order is this box's elements and then those of `next`.
+    fn joined(&self, next: &Block, rank: usize) -> Option<Block> {
+        let along = (0..rank).find(|&d| self.start[d] != next.start[d])?;
+        let is_flat = |block: &Block| block.count[..along].iter().all(|&count| count == 1);
+        let inside = along + 1..rank;
+        let fits = self.start[along] + self.count[along] == next.start[along]
+            && is_flat(self)
+            && is_flat(next)
+            && self.start[inside.clone()] == next.start[inside.clone()]
+            && self.count[inside.clone()] == next.count[inside];
+        fits.then(|| {
+            let mut both = *self;
+            both.count[along] += next.count[along];
+            both
+        })
+    }
+}

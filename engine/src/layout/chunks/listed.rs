@@ -1,0 +1,256 @@
+//! Splits any two selections: walks their runs together, and deals them out to the chunks.
+
+use super::{Arrays, ChunkPiece, Dims};
+use crate::layout::Layout;
+use crate::layout::irregular::Sequence;
+use crate::layout::lower::{self, Placed};
+use crate::layout::node::Body;
+use crate::layout::sequences::AT_ONCE;
+use crate::memory::{OutOfMemory, TryGrow, vec_for, with_room};
+use smallvec::SmallVec;
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+
+pub fn has_points(layout: &Layout) -> bool {
+    matches!(layout.root.body, Body::Points(_))
+}
+
+/// Collects one side of a piece.
+pub trait Side: Default {
+    fn add(&mut self, offset: u64, len: u64) -> Result<(), OutOfMemory>;
+    /// Whether it holds this many different elements, which is the most that it can.
+    fn covers(&self, count: u64, elements: u64) -> Result<bool, OutOfMemory>;
+    fn lower(self) -> Result<Placed, OutOfMemory>;
+}
+
+/// Runs in rising order.
+impl Side for Sequence {
+    #[inline(always)]
+    fn add(&mut self, offset: u64, len: u64) -> Result<(), OutOfMemory> {
+        self.push_run(offset, len)
+    }
+
+    fn covers(&self, count: u64, elements: u64) -> Result<bool, OutOfMemory> {
+        Ok(count == elements)
+    }
+
+    fn lower(self) -> Result<Placed, OutOfMemory> {
+        self.finish()
+    }
+}
+
+/// Offsets in any order, perhaps repeated.
+impl Side for Vec<u64> {
+    #[inline(always)]
+    fn add(&mut self, offset: u64, len: u64) -> Result<(), OutOfMemory> {
+        (offset..offset + len).try_for_each(|offset| self.try_push(offset))
+    }
+
+    fn covers(&self, count: u64, elements: u64) -> Result<bool, OutOfMemory> {
+        if count < elements {
+            return Ok(false);
+        }
+        let mut different = vec_for(self.len())?;
+        different.extend_from_slice(self);
+        different.sort_unstable();
+        different.dedup();
+        Ok(different.len() as u64 == elements)
+    }
+
+    fn lower(self) -> Result<Placed, OutOfMemory> {
+        lower::points(&self, &[u64::MAX], 0)
+    }
+}
+
+#[derive(Default)]
+struct Share<S> {
+    /// The chunk's place in the row-major order of all chunks.
+    number: u64,
+    count: u64,
+    in_chunk: S,
+    in_memory: S,
+}
+
+pub struct Pieces<S>(std::vec::IntoIter<Share<S>>);
+
+impl<S: Side> Pieces<S> {
+    pub fn new(file: &Layout, memory: &Layout, arrays: &Arrays) -> Result<Self, OutOfMemory> {
+        if file.count() == 0 {
+            return Ok(Self(Vec::new().into_iter()));
+        }
+        let (mut grid, mut partner) = (Grid::new(arrays), RunReader::new(memory));
+        let mut shares = Shares::<S> { list: Vec::new(), places: HashMap::default() };
+        file.walk(0, file.count(), |at, batch| {
+            batch.each_run(at, |at, len| {
+                let (mut offset, end) = (at.array, at.array + len);
+                while offset < end {
+                    let (number, within, room) = grid.locate(offset);
+                    let (in_memory, len) = partner.take(room.min(end - offset));
+                    let share = shares.of(number)?;
+                    share.count += len;
+                    share.in_chunk.add(within, len)?;
+                    share.in_memory.add(in_memory, len)?;
+                    offset += len;
+                }
+                Ok(())
+            })
+        })?;
+        shares.list.sort_unstable_by_key(|share| share.number);
+        Ok(Self(shares.list.into_iter()))
+    }
+
+    pub fn next(&mut self, arrays: &Arrays) -> Option<Result<ChunkPiece, OutOfMemory>> {
+        self.0.next().map(|Share { mut number, count, in_chunk, in_memory }| {
+            let mut origin = Dims::from_slice(&arrays.chunk);
+            for (at, size) in origin.iter_mut().zip(&arrays.file).rev() {
+                let chunks = size.div_ceil(*at);
+                (*at, number) = (*at * (number % chunks), number / chunks);
+            }
+            let is_whole = in_chunk.covers(count, arrays.elements_inside(&origin))?;
+            Ok(arrays.piece(origin, is_whole, in_chunk.lower()?, in_memory.lower()?))
+        })
+    }
+}
+
+/// The shares of the chunks met so far.
+struct Shares<S> {
+    list: Vec<Share<S>>,
+    places: HashMap<u64, usize, BuildHasherDefault<NumberHasher>>,
+}
+
+impl<S: Side> Shares<S> {
+    #[inline(always)]
+    fn of(&mut self, number: u64) -> Result<&mut Share<S>, OutOfMemory> {
+        let place = match self.places.get(&number) {
+            Some(&place) => place,
+            None => self.open(number)?,
+        };
+        Ok(&mut self.list[place])
+    }
+
+    #[cold]
+    fn open(&mut self, number: u64) -> Result<usize, OutOfMemory> {
+        let (place, places) = (self.list.len(), with_room(&mut self.places)?);
+        self.list.try_push(Share { number, ..Share::default() })?;
+        places.insert(number, place);
+        Ok(place)
+    }
+}
+
+/// One multiplication, because the standard hash would cost more than all else that a run needs.
+#[derive(Default)]
+struct NumberHasher(u64);
+
+impl Hasher for NumberHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    #[inline(always)]
+    fn write_u64(&mut self, number: u64) {
+        let product = u128::from(self.0 ^ number) * 0x9e37_79b9_7f4a_7c15;
+        self.0 = product as u64 ^ (product >> 64) as u64;
+    }
+
+    #[inline(always)]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+/// Finds the chunk of an offset in the file. It remembers the row, so that a step within one
+/// needs a single division.
+struct Grid {
+    /// The sizes of the file and of a chunk along a row.
+    width: u64,
+    chunk_width: u64,
+    /// Innermost first.
+    outer: SmallVec<[Outer; 4]>,
+    /// For the row's first element: its offset, its chunk's number, and its offset in that chunk.
+    row_start: u64,
+    row_number: u64,
+    row_within: u64,
+}
+
+struct Outer {
+    size: u64,
+    chunk: u64,
+    number_pitch: u64,
+    within_pitch: u64,
+}
+
+impl Grid {
+    fn new(arrays: &Arrays) -> Self {
+        let mut sizes = arrays.file.iter().zip(&arrays.chunk).rev();
+        // Rows that are as long in the chunk as in the file join, so that no run is cut at them.
+        let (mut width, mut chunk_width) = (1, 1);
+        while width == chunk_width
+            && let Some((size, chunk)) = sizes.next()
+        {
+            (width, chunk_width) = (width * size, chunk_width * chunk);
+        }
+        let mut pitches = (width.div_ceil(chunk_width), chunk_width);
+        let outer = sizes.map(|(&size, &chunk)| {
+            let (number_pitch, within_pitch) = pitches;
+            pitches = (number_pitch * size.div_ceil(chunk), within_pitch * chunk);
+            Outer { size, chunk, number_pitch, within_pitch }
+        });
+        let outer = outer.collect();
+        Self { width, chunk_width, outer, row_start: 0, row_number: 0, row_within: 0 }
+    }
+
+    /// The chunk's number, the offset in it, and how many elements are contiguous in both arrays.
+    #[inline(always)]
+    fn locate(&mut self, offset: u64) -> (u64, u64, u64) {
+        if offset.wrapping_sub(self.row_start) >= self.width {
+            self.enter_row(offset / self.width);
+        }
+        let column = offset - self.row_start;
+        let (across, within) = (column / self.chunk_width, column % self.chunk_width);
+        let room = (self.chunk_width - within).min(self.width - column);
+        (self.row_number + across, self.row_within + within, room)
+    }
+
+    fn enter_row(&mut self, mut row: u64) {
+        (self.row_start, self.row_number, self.row_within) = (row * self.width, 0, 0);
+        for &Outer { size, chunk, number_pitch, within_pitch } in &self.outer {
+            let at;
+            (row, at) = if row < size { (0, row) } else { (row / size, row % size) };
+            self.row_number += at / chunk * number_pitch;
+            self.row_within += at % chunk * within_pitch;
+        }
+    }
+}
+
+/// Hands out a layout's elements in order, in runs no longer than asked for.
+struct RunReader<'a> {
+    layout: &'a Layout,
+    /// How many elements have been listed.
+    position: u64,
+    /// Offsets and lengths, of which those from `next` to `listed` are still to be handed out.
+    runs: [[u64; 2]; AT_ONCE],
+    next: usize,
+    listed: usize,
+}
+
+impl<'a> RunReader<'a> {
+    fn new(layout: &'a Layout) -> Self {
+        Self { layout, position: 0, runs: [[0; 2]; _], next: 0, listed: 0 }
+    }
+
+    /// The layout has an element left.
+    #[inline(always)]
+    fn take(&mut self, most: u64) -> (u64, u64) {
+        if self.next == self.listed {
+            let left = self.position..self.layout.count();
+            let listed = self.layout.list_into(&mut self.runs, &left);
+            (self.next, self.listed) = (0, listed.runs);
+            self.position += listed.elements;
+        }
+        let [offset, left] = self.runs[self.next];
+        let len = most.min(left);
+        self.runs[self.next] = [offset + len, left - len];
+        self.next += usize::from(len == left);
+        (offset, len)
+    }
+}

@@ -1,0 +1,132 @@
+//! Splits a pair of selections by the chunks of one of them, in one pass. Only the chunks that are
+//! touched are ever looked at.
+
+mod listed;
+mod regular;
+
+use super::Layout;
+use super::lower::Placed;
+use crate::memory::OutOfMemory;
+use smallvec::SmallVec;
+
+type Dims = SmallVec<[u64; 4]>;
+
+/// Why a pair of selections cannot be split.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SplitError {
+    #[error("the chunk has rank {chunk} but the file's dataspace has rank {file}")]
+    RankMismatch { chunk: usize, file: usize },
+    #[error("dimension {dimension} of the chunk is 0; it must be at least 1")]
+    EmptyChunk { dimension: usize },
+    #[error("the number of elements in a chunk overflows: the limit is {}", i64::MAX)]
+    ChunkTooLarge,
+    #[error(
+        "the file selects {file} elements but the memory selects {memory}; the counts must be equal"
+    )]
+    UnequalCounts { file: u64, memory: u64 },
+    #[error(transparent)]
+    OutOfMemory(#[from] OutOfMemory),
+}
+
+/// The selected elements that lie in one chunk, in the order of the selections.
+#[derive(Clone, Debug)]
+pub struct ChunkPiece {
+    /// The coordinates of the chunk's first element.
+    pub origin: Dims,
+    /// Whether every element of the chunk that lies within the extent is selected.
+    pub is_whole: bool,
+    /// In an array of the chunk's full dimensions, even at the edge of the extent.
+    pub in_chunk: Layout,
+    pub in_memory: Layout,
+}
+
+/// The pieces of a pair of selections, in the row-major order of their chunks.
+pub struct ChunkSplit {
+    arrays: Arrays,
+    route: Route,
+}
+
+enum Route {
+    Regular(regular::Pieces),
+    Runs(listed::Pieces<super::irregular::Sequence>),
+    Points(listed::Pieces<Vec<u64>>),
+}
+
+impl ChunkSplit {
+    /// Pairs the k-th element of `file` with the k-th of `memory`.
+    pub fn new(file: &Layout, memory: &Layout, chunk_dims: &[u64]) -> Result<Self, SplitError> {
+        let arrays = Arrays::new(file, memory, chunk_dims)?;
+        let route = if let Some(pieces) = regular::Pieces::new(file, memory, &arrays) {
+            Route::Regular(pieces)
+        } else if listed::has_points(file) || listed::has_points(memory) {
+            Route::Points(listed::Pieces::new(file, memory, &arrays)?)
+        } else {
+            Route::Runs(listed::Pieces::new(file, memory, &arrays)?)
+        };
+        Ok(Self { arrays, route })
+    }
+}
+
+impl Iterator for ChunkSplit {
+    type Item = Result<ChunkPiece, OutOfMemory>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        match &mut self.route {
+            Route::Regular(pieces) => pieces.next(&self.arrays),
+            Route::Runs(pieces) => pieces.next(&self.arrays),
+            Route::Points(pieces) => pieces.next(&self.arrays),
+        }
+    }
+}
+
+/// The shapes of the three arrays.
+struct Arrays {
+    file: Dims,
+    chunk: Dims,
+    chunk_elements: u64,
+    memory: Dims,
+    memory_elements: u64,
+}
+
+impl Arrays {
+    fn new(file: &Layout, memory: &Layout, chunk: &[u64]) -> Result<Self, SplitError> {
+        if chunk.len() != file.dims.len() {
+            return Err(SplitError::RankMismatch { chunk: chunk.len(), file: file.dims.len() });
+        }
+        if let Some(dimension) = chunk.iter().position(|&size| size == 0) {
+            return Err(SplitError::EmptyChunk { dimension });
+        }
+        let product = chunk.iter().try_fold(1u64, |product, &size| product.checked_mul(size));
+        let chunk_elements = product
+            .filter(|&elements| i64::try_from(elements).is_ok())
+            .ok_or(SplitError::ChunkTooLarge)?;
+        if file.count() != memory.count() {
+            return Err(SplitError::UnequalCounts { file: file.count(), memory: memory.count() });
+        }
+        Ok(Self {
+            file: file.dims.clone(),
+            chunk: Dims::from_slice(chunk),
+            chunk_elements,
+            memory: memory.dims.clone(),
+            memory_elements: memory.array_elements,
+        })
+    }
+
+    /// How many elements of the chunk at `origin` lie within the extent.
+    fn elements_inside(&self, origin: &[u64]) -> u64 {
+        let sizes = self.file.iter().zip(&self.chunk).zip(origin);
+        sizes.map(|((&file, &chunk), &at)| chunk.min(file - at)).product()
+    }
+
+    fn piece(&self, origin: Dims, is_whole: bool, chunk: Placed, memory: Placed) -> ChunkPiece {
+        let layout = |(origin, root): Placed, dims: &Dims, array_elements| {
+            Layout::new(origin, root, Dims::from_slice(dims), array_elements)
+        };
+        ChunkPiece {
+            origin,
+            is_whole,
+            in_chunk: layout(chunk, &self.chunk, self.chunk_elements),
+            in_memory: layout(memory, &self.memory, self.memory_elements),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! A layout in words.
+
+use super::Layout;
+use super::node::{Body, Node};
+use std::fmt::{Display, Formatter, Result};
+
+impl Display for Layout {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        write!(
+            out,
+            "{}, from element {} of an array of {:?}",
+            self.root,
+            self.origin,
+            self.dims()
+        )?;
+        let Some(placement) = &self.placement else { return Ok(()) };
+        let strides = placement.nest.steps.iter().rev().map(|step| step.src);
+        write!(out, ", at strides of {:?} bytes", strides.collect::<Vec<_>>())
+    }
+}
+
+impl Display for Node {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        for turns in self.loops.iter().rev() {
+            write!(out, "{} times at stride {}: ", turns.count, turns.stride)?;
+        }
+        match &self.body {
+            Body::Run(len) => write!(out, "a run of {len}"),
+            Body::Points(_) => write!(out, "a table of {} points", self.count),
+            Body::Runs(table) => {
+                write!(out, "a table of {} runs of up to {}", table.runs.len(), table.longest)
+            }
+            Body::Parts(parts) => {
+                let runs: u64 = parts.iter().map(|part| part.node.runs).sum();
+                write!(out, "{} parts with {runs} runs in all", parts.len())
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Lowers regular selections and point lists to nodes.
+
+use super::node::{Body, Node, PointOffsets, PointTable};
+use crate::memory::{OutOfMemory, vec_for};
+use crate::space::Axis;
+use once_cell::race::OnceBox;
+use std::sync::Arc;
+
+/// A node and the offset at which it lies. The offset wraps: a selection may lie outside its
+/// extent until the dataspace's own offset is added.
+pub type Placed = (u64, Node);
+
+/// Repeats `node` along `axis`, whose neighbours are `pitch` elements apart.
+#[inline]
+pub fn along((offset, node): &mut Placed, axis: &Axis, pitch: u64) {
+    node.repeat(axis.block, pitch);
+    node.repeat(axis.count, axis.stride.wrapping_mul(pitch));
+    *offset = offset.wrapping_add(axis.start.wrapping_mul(pitch));
+}
+
+#[inline]
+pub fn regular(axes: &[Axis], dims: &[u64]) -> Placed {
+    let mut placed = (0, Node::run(1));
+    let mut pitch = 1;
+    for (axis, dim) in axes.iter().zip(dims).rev() {
+        along(&mut placed, axis, pitch);
+        pitch *= dim;
+    }
+    placed
+}
+
+/// The row-major offset of `coordinates`.
+#[inline]
+pub fn flatten(coordinates: impl IntoIterator<Item = u64>, dims: &[u64]) -> u64 {
+    coordinates
+        .into_iter()
+        .zip(dims)
+        .fold(0, |offset, (at, &dim)| offset.wrapping_mul(dim).wrapping_add(at))
+}
+
+/// `shift` is the dataspace's flattened offset, which brings every point inside the extent.
+pub fn points(coordinates: &[u64], dims: &[u64], shift: u64) -> Result<Placed, OutOfMemory> {
+    let offsets = coordinates
+        .chunks_exact(dims.len())
+        .map(|point| flatten(point.iter().copied(), dims).wrapping_add(shift));
+    let count = offsets.len();
+    let (low, high) =
+        offsets.clone().fold((u64::MAX, 0), |(low, high), at| (low.min(at), high.max(at)));
+    let offsets = if u32::try_from(high - low).is_ok() {
+        let mut narrow = vec_for(count)?;
+        narrow.extend(offsets.map(|at| (at - low) as u32));
+        PointOffsets::Narrow(narrow)
+    } else {
+        let mut wide = vec_for(count)?;
+        wide.extend(offsets.map(|at| at - low));
+        PointOffsets::Wide(wide)
+    };
+    Ok((low.wrapping_sub(shift), point_node(offsets, count, high - low + 1)))
+}
+
+/// The lowest of the `count` offsets is 0, and the highest is one less than `reach`.
+pub fn point_node(offsets: PointOffsets, count: usize, reach: u64) -> Node {
+    let table = PointTable { offsets, reach, sorted: OnceBox::new() };
+    Node::of(Body::Points(Arc::new(table)), count as u64, count as u64)
+}

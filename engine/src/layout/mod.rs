@@ -1,0 +1,164 @@
+//! A selection lowered to offsets: a tree of loops and tables whose size follows the selection's
+//! description. Offsets count elements, so one layout serves every datatype.
+#![forbid(unsafe_code)]
+
+mod boxes;
+mod chunks;
+mod coordinates;
+mod describe;
+mod irregular;
+mod listed;
+mod lockstep;
+mod lower;
+mod nest;
+mod node;
+mod overlap;
+mod placement;
+mod request;
+mod sequences;
+pub mod typemap;
+mod walk;
+
+pub use chunks::{ChunkPiece, ChunkSplit, SplitError};
+pub use coordinates::Coordinates;
+pub use listed::{ListedPoints, ListedRuns};
+pub(crate) use lockstep::Lockstep;
+pub(crate) use nest::Nest;
+pub(crate) use node::Loop;
+pub(crate) use placement::{Placement, placed_overlap};
+pub use placement::{StrideError, Strides};
+pub use request::RequestError;
+pub use sequences::{Listed, Sequences};
+pub(crate) use walk::{Batch, Place};
+
+use crate::space::{Selection, Snapshot, SpaceError};
+use node::{Body, Node};
+use overlap::overlap;
+use smallvec::SmallVec;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Where the selected elements of an array lie, in the selection's order. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    root: Node,
+    /// The lowest offset, and one past the highest.
+    origin: u64,
+    end: u64,
+    array_elements: u64,
+    dims: SmallVec<[u64; 4]>,
+    /// Made by [`Self::placed`], with or without the need for a `placement`.
+    is_placed: bool,
+    placement: Option<Arc<Placement>>,
+}
+
+impl Layout {
+    /// Fails if the selection, moved by its offset, leaves the extent.
+    #[inline(always)]
+    pub fn of(space: &Snapshot) -> Result<Self, SpaceError> {
+        space.check_within_extent()?;
+        let dims = space.extent().dims();
+        let shift = lower::flatten(space.offset().iter().map(|&by| by as u64), dims);
+        let (offset, root) = match space.selection() {
+            Selection::None | Selection::All => (shift.wrapping_neg(), Node::run(space.count())),
+            Selection::Points(coordinates) => lower::points(coordinates, dims, shift)?,
+            Selection::Regular(axes) => lower::regular(axes, dims),
+            Selection::Irregular(spans) => irregular::lower(spans, dims)?,
+        };
+        let (origin, dims) = (offset.wrapping_add(shift), SmallVec::from_slice(dims));
+        Ok(Self::new(origin, root, dims, space.extent().elements()))
+    }
+
+    #[inline(always)]
+    fn new(origin: u64, root: Node, dims: SmallVec<[u64; 4]>, array_elements: u64) -> Self {
+        let end = origin + root.reach();
+        Self { root, origin, end, array_elements, dims, is_placed: false, placement: None }
+    }
+
+    /// In a one-dimensional array that just holds it.
+    #[inline]
+    fn within(origin: u64, root: Node) -> Self {
+        let elements = origin + root.reach();
+        Self::new(origin, root, SmallVec::from_slice(&[elements]), elements)
+    }
+
+    /// All of a one-dimensional array.
+    #[inline]
+    pub fn contiguous(count: u64) -> Self {
+        Self::within(0, Node::run(count))
+    }
+
+    #[inline]
+    pub(crate) fn placement(&self) -> Option<&Placement> {
+        self.placement.as_deref()
+    }
+
+    /// How many elements are selected.
+    #[inline]
+    pub fn count(&self) -> u64 {
+        self.root.count
+    }
+
+    /// The extent of the array.
+    pub fn dims(&self) -> &[u64] {
+        &self.dims
+    }
+
+    #[inline]
+    pub fn array_elements(&self) -> u64 {
+        self.array_elements
+    }
+
+    /// From the lowest selected offset to one past the highest.
+    #[inline]
+    pub fn bounds(&self) -> Range<u64> {
+        self.origin..self.end
+    }
+
+    #[inline]
+    pub(crate) fn is_one_run(&self) -> bool {
+        self.root.loops.is_empty()
+            && matches!(self.root.body, Body::Run(_))
+            && self.placement.is_none()
+    }
+
+    /// Whether the runs, of elements of `size` bytes, hold at least `bytes` on average.
+    #[inline]
+    pub(crate) fn has_runs_of_bytes(&self, size: usize, bytes: usize) -> bool {
+        self.root.runs.saturating_mul(bytes as u64) <= self.root.count.saturating_mul(size as u64)
+    }
+
+    /// The whole layout as one batch, if it is one or two loops around a run.
+    #[inline(always)]
+    pub(crate) fn as_one_grid(&self) -> Option<Batch<'static>> {
+        self.root.as_one_grid()
+    }
+
+    /// The innermost loop, if the layout is regular and no two of a row's elements touch.
+    #[cfg(target_arch = "x86_64")]
+    #[inline]
+    pub(crate) fn row_of_single_elements(&self) -> Option<&Loop> {
+        self.root.loops.first().filter(|_| matches!(self.root.body, Body::Run(1)))
+    }
+
+    /// False only if no element is selected twice.
+    pub(crate) fn may_repeat(&self) -> bool {
+        matches!(&self.root.body, Body::Points(table) if table.may_repeat())
+    }
+
+    /// Visits `count` elements, at least one, from the `first`, whose place in the partner is 0.
+    #[inline(always)]
+    pub(crate) fn walk<E>(
+        &self,
+        first: u64,
+        count: u64,
+        visit: impl FnMut(Place, Batch) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.root.walk(
+            Place { array: self.origin, partner: first.wrapping_neg() },
+            first,
+            count,
+            visit,
+        )
+    }
+}

@@ -1,0 +1,94 @@
+//! Memory that only one thread writes and any may read, so that the hot path has no contended
+//! write. A thread that ends leaves its block, contents and all, to a later one. Nothing here takes
+//! a lock. In the child of a `fork`, the other threads' blocks stay owned and their pins stay set,
+//! which only keeps memory.
+
+#![forbid(unsafe_code)]
+
+use crate::counter::Counts;
+use crate::process::AtThreadEnd;
+use core::ffi::c_void;
+use std::cell::Cell;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+/// Aligned so that no two threads write to one pair of cache lines.
+#[repr(align(128))]
+pub struct Block {
+    /// The addresses of shared objects that the thread is reading, or 0.
+    pub pins: [AtomicUsize; 8],
+    pub(crate) counts: Counts,
+    owned: AtomicBool,
+}
+
+/// All zeros, so a page of it takes memory only once it is used.
+static BLOCKS: [Block; 4096] = [const {
+    Block {
+        pins: [const { AtomicUsize::new(0) }; _],
+        counts: Counts::new(),
+        owned: AtomicBool::new(false),
+    }
+}; _];
+/// No block from this position on has had an owner.
+static BLOCKS_USED: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    /// Has no destructor, so that reading it is one load at any time in a thread's life.
+    static OWN: Cell<Option<&'static Block>> = const { Cell::new(None) };
+    static HAS_ASKED: Cell<bool> = const { Cell::new(false) };
+}
+
+static GIVE_BACK: AtThreadEnd = AtThreadEnd::new(give_back);
+
+/// The calling thread's block. A thread that is ending, or found every block owned, has none.
+#[inline(always)]
+pub fn own() -> Option<&'static Block> {
+    #[cold]
+    #[inline(never)]
+    fn first_use() -> Option<&'static Block> {
+        if !HAS_ASKED.replace(true) && GIVE_BACK.ask() {
+            OWN.set(take());
+        }
+        OWN.get()
+    }
+    OWN.get().or_else(first_use)
+}
+
+/// Every block that has had an owner.
+#[inline]
+pub fn all() -> &'static [Block] {
+    &BLOCKS[..BLOCKS_USED.load(SeqCst)]
+}
+
+fn take() -> Option<&'static Block> {
+    let claim = |block: &Block| !block.owned.load(Relaxed) && !block.owned.swap(true, Acquire);
+    let position = BLOCKS.iter().position(claim)?;
+    // Ordered before the thread's first pin, for whoever looks for pins.
+    BLOCKS_USED.fetch_max(position + 1, SeqCst);
+    Some(&BLOCKS[position])
+}
+
+extern "C" fn give_back(_: *mut c_void) {
+    if let Some(block) = OWN.take() {
+        block.owned.store(false, Release);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_that_is_taken_as_the_thread_ends_is_given_back() {
+        static TAKEN: AtomicUsize = AtomicUsize::new(0);
+        static FIRST_USE: AtThreadEnd = AtThreadEnd::new(take_a_block);
+        extern "C" fn take_a_block(_: *mut c_void) {
+            TAKEN.fetch_add(own().is_some().into(), Relaxed);
+        }
+        for _ in 0..500 {
+            assert!(std::thread::spawn(|| FIRST_USE.ask()).join().unwrap());
+        }
+        assert_eq!(TAKEN.load(Relaxed), 500);
+        assert!(all().len() < 250);
+    }
+}

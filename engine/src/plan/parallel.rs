@@ -1,0 +1,56 @@
+//! Splits a large piece over threads, when the user has asked for them.
+//!
+//! The threads live for one call. A pool would save some microseconds on jobs that take
+//! milliseconds, and would not survive a `fork`.
+
+use super::PlanError;
+use super::piece::Piece;
+use crate::control;
+use std::thread;
+
+/// Shares of this many elements start on cache lines of their own in a packed buffer.
+const GRAIN: u64 = 64;
+
+/// How many threads `piece` is to run on.
+pub fn threads_for(piece: &Piece) -> u64 {
+    let wanted = control::THREADS.get();
+    if wanted == 1 || piece.conversion.may_stop(piece.hooks) {
+        return 1;
+    }
+    let bytes = piece.count * piece.src.size.max(piece.dst.size) as u64;
+    let threads = wanted.min(bytes / control::THREAD_BYTES.get().max(1)).min(piece.count / GRAIN);
+    // Of a repeated destination point the last value must win.
+    if threads < 2 || piece.dst.layout.is_some_and(|layout| layout.may_repeat()) {
+        1
+    } else {
+        threads
+    }
+}
+
+struct Share<'a>(Piece<'a>);
+
+// SAFETY: shares write different elements, and the call that lends the buffers waits for them.
+unsafe impl Sync for Share<'_> {}
+
+/// # Safety
+/// As for [`Piece::run`], with `threads` from [`threads_for`].
+pub unsafe fn run(piece: &Piece, threads: u64) -> Result<(), PlanError> {
+    let (grains, whole) = (piece.count / GRAIN, &Share(*piece));
+    let start = move |share: u64| (grains / threads * share + share.min(grains % threads)) * GRAIN;
+    let run_share = move |share: u64| {
+        let end = if share + 1 == threads { whole.0.count } else { start(share + 1) };
+        // SAFETY: the share is part of the piece, and not empty as there is a grain for each thread.
+        unsafe { whole.0.part(start(share), end - start(share)).run() }
+    };
+    thread::scope(|scope| {
+        let spawn =
+            |share| (share, thread::Builder::new().spawn_scoped(scope, move || run_share(share)));
+        let workers: Vec<_> = (1..threads).map(spawn).collect();
+        run_share(0)?;
+        workers.into_iter().try_for_each(|(share, worker)| match worker {
+            Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            // The system has no thread to spare, so this one does the share.
+            Err(_) => run_share(share),
+        })
+    })
+}

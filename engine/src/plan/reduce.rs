@@ -1,0 +1,70 @@
+//! Reduces a selection to one value.
+//!
+//! Block after block is accumulated into a stage of partial results, which is then folded in
+//! halves. So the order depends only on the count and on the size of the result.
+
+use super::fill::repeat_start;
+use super::{PlanError, Transfer};
+use crate::combine::Combiner;
+use crate::kernel::Stage;
+use crate::memory::vec_for;
+
+impl Transfer<'_> {
+    /// Combines all elements of a gather into `result`, which changes only if that succeeds.
+    /// Without an operation, the result is the last element.
+    ///
+    /// # Safety
+    /// The selected elements of `src` are readable, and `result` is a writable element.
+    pub unsafe fn reduce(&self, src: *const u8, result: *mut u8) -> Result<(), PlanError> {
+        assert!(self.dst.is_none(), "only a gather is reduced");
+        // SAFETY: the same contract, and `partial` has room for `count` elements.
+        unsafe {
+            reduce_with(
+                self.combiner,
+                self.dst_size,
+                self.count,
+                result,
+                |partial, first, count| self.run_piece(src, partial, first, count),
+            )
+        }
+    }
+}
+
+/// Reduces `count` elements to a result of `size` bytes. `accumulate` gets partial results, and the
+/// first and the number of the elements to combine into them.
+///
+/// # Safety
+/// `result` is a writable element.
+pub(super) unsafe fn reduce_with(
+    combiner: Option<&Combiner>,
+    size: usize,
+    count: u64,
+    result: *mut u8,
+    mut accumulate: impl FnMut(*mut u8, u64, u64) -> Result<(), PlanError>,
+) -> Result<(), PlanError> {
+    let mut stage = Stage::new();
+    let mut large = vec_for::<u8>(if size > Stage::BYTES { size } else { 0 })?;
+    let partial = if size > Stage::BYTES { large.as_mut_ptr() } else { stage.start() };
+    let mut width = Stage::elements(size).min(count).max(1) as usize;
+    // SAFETY: `partial` holds `width` elements, and the two halves of a fold lie apart.
+    unsafe {
+        // For the members that the source lacks.
+        partial.copy_from_nonoverlapping(result, size);
+        if let Some(combiner) = combiner {
+            combiner.write_identity(partial);
+            repeat_start(partial, size, width * size);
+            for first in (0..count).step_by(width) {
+                accumulate(partial, first, (width as u64).min(count - first))?;
+            }
+            while width > 1 {
+                let folded = width / 2;
+                width -= folded;
+                combiner.run(partial.add(width * size), partial, folded);
+            }
+        } else if count > 0 {
+            accumulate(partial, count - 1, 1)?;
+        }
+        result.copy_from_nonoverlapping(partial, size);
+    }
+    Ok(())
+}

@@ -1,0 +1,221 @@
+//! A run of a plan that goes on after the call that started it, in steps or on a worker thread.
+
+use super::end::End;
+use super::piece::Piece;
+use super::{Plan, PlanError, parallel};
+use crate::control;
+use crate::convert::Conversion;
+use crate::counter::{self, Counter};
+use crate::memory::vec_for;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex, TryLockError};
+use std::thread::{self, JoinHandle};
+
+/// What one test moves at most, unless a single element is larger.
+const STEP_BYTES: usize = 256 << 10;
+
+#[derive(Debug, thiserror::Error)]
+pub enum RequestError {
+    #[error(transparent)]
+    Transfer(#[from] PlanError),
+    #[error("the request has failed in another thread")]
+    FailedElsewhere,
+    #[error("the request was closed before it was complete")]
+    Abandoned,
+    #[error("the request was started before a fork, and only the parent process can complete it")]
+    Forked,
+    #[error("a request cannot be tested or waited for from its own callback")]
+    Reentered,
+}
+
+/// Dropping it abandons the transfer, and waits until the worker has ended.
+pub struct Request {
+    job: Arc<Job>,
+    worker: Option<JoinHandle<()>>,
+}
+
+/// The transfer of a [`Request`]. Whichever thread holds the lock moves it on.
+pub struct Job {
+    plan: Plan,
+    src: *const u8,
+    dst: *mut u8,
+    progress: Mutex<Progress>,
+    /// The thread that is in a step, or 0.
+    mover: AtomicUsize,
+    abandoned: AtomicBool,
+    process: u32,
+}
+
+// SAFETY: the buffers are lent until the request ends, and are used only under the lock.
+unsafe impl Send for Job {}
+// SAFETY: as above.
+unsafe impl Sync for Job {}
+
+struct Progress {
+    /// Where the sides overlap: room for the source's elements, and how many it has.
+    copy: Option<(Vec<u8>, u64)>,
+    moved: u64,
+    failed: bool,
+}
+
+impl Request {
+    /// # Safety
+    /// As for [`super::Transfer::run`], until the job completes or fails, or else until the request
+    /// has been dropped and no call on the job is under way.
+    pub unsafe fn start(plan: Plan, src: *const u8, dst: *mut u8) -> Result<Self, RequestError> {
+        let transfer = plan.transfer();
+        let (count, (from, to)) = (transfer.count(), transfer.ends(src, dst));
+        let room = || -> Result<_, PlanError> {
+            Ok(match count > 0 && from.overlaps(&to, count)? {
+                true => Some((vec_for(count as usize * from.size)?, 0)),
+                false => None,
+            })
+        };
+        let progress = Mutex::new(Progress { copy: room()?, moved: 0, failed: false });
+        let bytes = count * from.size.max(to.size) as u64;
+        let (mover, abandoned) = Default::default();
+        let job = Arc::new(Job {
+            plan,
+            src,
+            dst,
+            progress,
+            mover,
+            abandoned,
+            process: std::process::id(),
+        });
+        let mut worker = None;
+        if control::THREADS.get() > 1 && !job.may_stop() {
+            if bytes < control::THREAD_BYTES.get() {
+                job.wait()?;
+            } else {
+                let job = job.clone();
+                // If the system has no thread to spare, the tests and the wait do the work.
+                worker = thread::Builder::new().spawn(move || _ = job.wait()).ok();
+            }
+        }
+        Ok(Self { job, worker })
+    }
+
+    pub fn job(&self) -> Arc<Job> {
+        self.job.clone()
+    }
+}
+
+impl Drop for Request {
+    fn drop(&mut self) {
+        self.job.abandoned.store(true, Relaxed);
+        match self.worker.take() {
+            // The thread does not exist in this process.
+            Some(worker) if self.job.is_inherited() => std::mem::forget(worker),
+            Some(worker) => _ = worker.join(),
+            None => {}
+        }
+    }
+}
+
+impl Job {
+    /// Takes one step, unless another thread is at work. Returns whether the job is complete.
+    pub fn test(&self) -> Result<bool, RequestError> {
+        self.check_caller()?;
+        match self.progress.try_lock() {
+            Ok(mut progress) => self.step(&mut progress, STEP_BYTES),
+            Err(TryLockError::Poisoned(_)) => Err(RequestError::FailedElsewhere),
+            Err(TryLockError::WouldBlock) => {
+                // The other thread may be waiting for this processor.
+                thread::yield_now();
+                Ok(false)
+            }
+        }
+    }
+
+    pub fn wait(&self) -> Result<(), RequestError> {
+        self.check_caller()?;
+        let mut progress = self.progress.lock().map_err(|_| RequestError::FailedElsewhere)?;
+        // A callback may abandon the request, which is noticed between steps.
+        let bytes = if self.may_stop() { STEP_BYTES } else { usize::MAX };
+        while !self.step(&mut progress, bytes)? {}
+        Ok(())
+    }
+
+    fn may_stop(&self) -> bool {
+        let transfer = self.plan.transfer();
+        transfer.conversion().may_stop(transfer.hooks)
+    }
+
+    fn is_inherited(&self) -> bool {
+        self.process != std::process::id()
+    }
+
+    /// Refuses the callers for whom the lock might never be released.
+    fn check_caller(&self) -> Result<(), RequestError> {
+        // Asked first, as a thread of the child may have the mark of one of the parent's.
+        if self.is_inherited() {
+            Err(RequestError::Forked)
+        } else if self.mover.load(Relaxed) == this_thread() {
+            Err(RequestError::Reentered)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn step(&self, progress: &mut Progress, bytes: usize) -> Result<bool, RequestError> {
+        let count = self.plan.transfer().count();
+        if progress.failed {
+            return Err(RequestError::FailedElsewhere);
+        }
+        if progress.moved < count {
+            if self.abandoned.load(Relaxed) {
+                return Err(RequestError::Abandoned);
+            }
+            self.mover.store(this_thread(), Relaxed);
+            let outcome = self.advance(progress, bytes);
+            self.mover.store(0, Relaxed);
+            progress.failed = outcome.is_err();
+            outcome?;
+        }
+        Ok(progress.moved == count)
+    }
+
+    /// Moves up to `bytes` into the source's copy while that is not whole, or else to the destination.
+    fn advance(&self, progress: &mut Progress, bytes: usize) -> Result<(), PlanError> {
+        let transfer = self.plan.transfer();
+        let (count, conversion) = (transfer.count(), transfer.conversion());
+        let mut whole = transfer.piece(&conversion, transfer.ends(self.src, self.dst), 0, count);
+        let most = (bytes / whole.src.size.max(whole.dst.size)).max(1) as u64;
+        let run_after = |whole: Piece, done: u64| {
+            let part = whole.part(done, most.min(count - done));
+            // SAFETY: whoever started the request vouched for the buffers. If they overlap, one end
+            // of the part is the copy, which has room for every element.
+            let outcome = unsafe {
+                match parallel::threads_for(&part) {
+                    1 => part.run(),
+                    threads => parallel::run(&part, threads),
+                }
+            };
+            outcome.map(|()| part.count)
+        };
+        if let Some((copy, copied)) = &mut progress.copy {
+            let copy = End::packed(copy.as_mut_ptr(), whole.src.size);
+            if *copied < count {
+                let conversion = &Conversion::copy(copy.size);
+                let gather =
+                    Piece { dst: copy, conversion, combiner: None, streams: false, ..whole };
+                *copied += run_after(gather, *copied)?;
+                return Ok(());
+            }
+            whole.src = copy;
+        }
+        let outcome = run_after(whole, progress.moved);
+        let done = outcome.as_ref().map_or_else(PlanError::finished_elements, |&done| done);
+        counter::add(Counter::BytesMoved, done * whole.dst.size as u64);
+        progress.moved += outcome?;
+        Ok(())
+    }
+}
+
+/// Not 0, and different in each living thread.
+fn this_thread() -> usize {
+    thread_local!(static MARK: u8 = const { 0 });
+    MARK.with(|mark| std::ptr::from_ref(mark).addr())
+}

@@ -1,0 +1,148 @@
+//! Evenly spaced blocks along one dimension.
+
+use super::{SpaceError, UNLIMITED};
+use smallvec::SmallVec;
+
+/// `count` blocks of `block` coordinates, `stride` apart, from `start` on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Axis {
+    pub start: u64,
+    pub stride: u64,
+    pub count: u64,
+    pub block: u64,
+}
+
+/// The lowest and highest selected coordinate of a dimension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub first: u64,
+    pub last: u64,
+}
+
+/// The bounds of every dimension.
+pub type Hull = SmallVec<[Bounds; 4]>;
+
+impl Bounds {
+    #[inline]
+    pub(super) fn include(&mut self, other: Bounds) {
+        self.first = self.first.min(other.first);
+        self.last = self.last.max(other.last);
+    }
+}
+
+/// Widens `hull` until it holds `other`.
+#[inline]
+pub(super) fn widen(hull: &mut [Bounds], other: &[Bounds]) {
+    hull.iter_mut().zip(other).for_each(|(bounds, &other)| bounds.include(other));
+}
+
+impl Axis {
+    /// One block.
+    #[inline]
+    pub const fn interval(start: u64, length: u64) -> Self {
+        Self { start, stride: length, count: 1, block: length }
+    }
+
+    #[inline]
+    pub fn is_unlimited(&self) -> bool {
+        self.count == UNLIMITED || self.block == UNLIMITED
+    }
+
+    /// One past the last coordinate of a limited axis that is part of a selection.
+    #[inline]
+    pub fn end(&self) -> u64 {
+        self.start + (self.count - 1) * self.stride + self.block
+    }
+
+    #[inline]
+    pub(super) fn bounds(&self) -> Bounds {
+        let last = if self.is_unlimited() { UNLIMITED } else { self.end() - 1 };
+        Bounds { first: self.start, last }
+    }
+
+    /// The same coordinates with blocks that touch joined, and a lone block as its own stride.
+    #[inline]
+    pub(super) fn simplified(self) -> Self {
+        if self.count == 1 || self.stride == self.block {
+            Self::interval(self.start, self.count.saturating_mul(self.block))
+        } else {
+            self
+        }
+    }
+
+    /// How far `position`, which is not before the start, lies into its period.
+    #[inline]
+    pub(super) fn phase(&self, position: u64) -> u64 {
+        let distance = position - self.start;
+        if distance < self.stride { distance } else { distance % self.stride }
+    }
+
+    /// Whether a block lies in the stretch from `from` up to `to`, which overlaps the axis's range.
+    #[inline]
+    pub(super) fn meets(&self, from: u64, to: u64) -> bool {
+        let from = from.max(self.start);
+        let phase = self.phase(from);
+        phase < self.block || to - from > self.stride - phase
+    }
+
+    /// The spaces between the blocks, of which there are at least two.
+    pub(super) fn gaps(&self) -> Self {
+        let (start, block) = (self.start + self.block, self.stride - self.block);
+        Self { start, stride: self.stride, count: self.count - 1, block }
+    }
+
+    /// The blocks of an unlimited axis that start before `end`, or at least one coordinate.
+    pub(super) fn limited_to(self, end: u64) -> Self {
+        let length = end.saturating_sub(self.start).max(1);
+        if self.block == UNLIMITED {
+            Self::interval(self.start, length)
+        } else if self.count == UNLIMITED {
+            Self { count: length.div_ceil(self.stride), ..self }.simplified()
+        } else {
+            self
+        }
+    }
+}
+
+/// Checks a hyperslab as a caller gave it. Returns its number of elements, or [`UNLIMITED`].
+#[inline]
+pub(super) fn check_hyperslab(axes: &[Axis]) -> Result<u64, SpaceError> {
+    let (mut empty, mut unlimited) = (false, 0);
+    let (mut elements, mut overflow) = (Some(1u64), None);
+    for (dimension, axis) in axes.iter().enumerate() {
+        let &Axis { start, stride, count, block } = axis;
+        if stride == 0 {
+            return Err(SpaceError::ZeroStride { dimension });
+        }
+        if count > 1 && stride < block {
+            return Err(SpaceError::BlocksOverlap { dimension, block, stride });
+        }
+        if count == 0 || block == 0 {
+            empty = true;
+            continue;
+        }
+        let end = if axis.is_unlimited() {
+            unlimited += u32::from(count == UNLIMITED) + u32::from(block == UNLIMITED);
+            start.checked_add(1)
+        } else {
+            elements = elements.and_then(|n| n.checked_mul(count)?.checked_mul(block));
+            (count - 1).checked_mul(stride).and_then(|n| n.checked_add(block)?.checked_add(start))
+        };
+        if end.is_none() {
+            overflow = Some(dimension);
+        }
+    }
+    match (overflow, unlimited) {
+        _ if empty => Ok(0),
+        (Some(dimension), _) => Err(SpaceError::CoordinateOverflow { dimension }),
+        (None, 0) => limited_count(elements),
+        (None, 1) => Ok(UNLIMITED),
+        (None, _) => Err(SpaceError::UnlimitedTwice),
+    }
+}
+
+/// Refuses a count that overflowed or that would read as [`UNLIMITED`].
+#[inline]
+pub(super) fn limited_count(count: Option<u64>) -> Result<u64, SpaceError> {
+    count.filter(|&count| count != UNLIMITED).ok_or(SpaceError::CountOverflow)
+}

@@ -1,0 +1,82 @@
+//! Changes that take a second dataspace.
+
+use super::{Dataspace, Pending};
+use crate::space::combine::combine;
+use crate::space::union::Union;
+use crate::space::{Selection, SelectionKind, SetOp, Snapshot, SpaceError, Spans, UNLIMITED};
+use std::sync::Arc;
+
+impl Dataspace {
+    /// Takes the selection and the offset of `other`. All and none fit any rank.
+    pub fn copy_selection(&mut self, mut other: Dataspace) -> Result<(), SpaceError> {
+        let same_rank = other.snapshot()?.check_same_rank(&self.settled);
+        match other.kind() {
+            SelectionKind::None => self.select_none(),
+            SelectionKind::All => self.select_all(),
+            SelectionKind::Points | SelectionKind::Hyperslab => {
+                same_rank?;
+                self.replace(other.settled.selection, other.settled.count);
+                (self.settled.point_hull, self.wording) = (other.settled.point_hull, other.wording);
+            }
+        }
+        self.settled.offset = other.settled.offset.filter(|_| same_rank.is_ok());
+        Ok(())
+    }
+
+    /// Combines the selection with that of `other`. Neither is a list of points, and offsets play
+    /// no part.
+    pub fn combine(&mut self, op: SetOp, other: &Snapshot) -> Result<(), SpaceError> {
+        self.settled.check_same_rank(other)?;
+        self.check_rank(other.extent.rank())?;
+        if self.kind() == SelectionKind::Points || matches!(other.selection, Selection::Points(_)) {
+            return Err(SpaceError::HyperslabWithPoints);
+        }
+        if other.count == 0 {
+            if !op.keeps_a() {
+                self.select_none();
+            }
+            return Ok(());
+        }
+        match other.axes() {
+            Some(axes) => self.select_hyperslab(op, &axes),
+            None => self.combine_tree(op, other.tree()?),
+        }
+    }
+
+    fn combine_tree(&mut self, op: SetOp, tree: Arc<Spans>) -> Result<(), SpaceError> {
+        if self.settled.count == 0 {
+            self.adopt(op.keeps_b().then_some(tree));
+            return Ok(());
+        }
+        if self.settled.count == UNLIMITED && op.keeps_a() {
+            return Err(SpaceError::UnlimitedOperand);
+        }
+        if self.toggle(op, || Ok(tree.clone()))? || op == SetOp::Or && self.offer_tree(&tree)? {
+            return Ok(());
+        }
+        self.snapshot()?;
+        self.adopt(combine(op, &self.tree(&tree.ranges())?, &tree)?);
+        Ok(())
+    }
+
+    /// Puts off a union with `tree`, if that is safe and may save work.
+    fn offer_tree(&mut self, tree: &Arc<Spans>) -> Result<bool, SpaceError> {
+        let mut union = match (&mut self.pending, &self.settled.selection) {
+            (Pending::Union(union), _) => return union.offer_tree(tree),
+            (_, Selection::Irregular(own)) => Box::new(Union::new(own.clone())),
+            _ => return Ok(false),
+        };
+        let accepted = union.offer_tree(tree)?;
+        if accepted {
+            self.pending = Pending::Union(union);
+        }
+        Ok(accepted)
+    }
+}
+
+impl Snapshot {
+    pub(in crate::space) fn check_same_rank(&self, other: &Snapshot) -> Result<(), SpaceError> {
+        let (one, other) = (self.extent.rank(), other.extent.rank());
+        if one == other { Ok(()) } else { Err(SpaceError::RanksDiffer(one, other)) }
+    }
+}

@@ -1,0 +1,39 @@
+//! Many trees, combined in batches so that n of them cost n log n.
+
+use super::combine::{Outcome, combine};
+use super::{SetOp, SpaceError, Spans};
+use std::sync::Arc;
+
+/// An axis with at most this many coordinates cannot cut another into more pieces than fit.
+pub(super) const SHORT_AXIS: u64 = 1 << 16;
+
+/// Trees that are to be ORed, or else XORed. Each is over twice as heavy as the next, so they are few.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Levels(pub Vec<Arc<Spans>>);
+
+impl Levels {
+    /// Changes nothing if it fails.
+    pub fn add(&mut self, op: SetOp, tree: Arc<Spans>) -> Result<(), SpaceError> {
+        let (mut kept, mut merged) = (self.0.len(), Some(tree));
+        while let Some(tree) = &merged
+            && kept > 0
+            && self.0[kept - 1].weight / 2 <= tree.weight
+        {
+            kept -= 1;
+            merged = combine(op, &self.0[kept], tree)?;
+        }
+        self.0.truncate(kept);
+        self.0.extend(merged);
+        Ok(())
+    }
+
+    /// All of them and `tree`, as one.
+    pub fn merged(&self, op: SetOp, tree: Option<Arc<Spans>>) -> Outcome {
+        self.0.iter().rev().try_fold(tree, |tree, level| join(op, level, tree))
+    }
+}
+
+/// OR or XOR with a set that may be empty.
+pub(super) fn join(op: SetOp, a: &Arc<Spans>, b: Option<Arc<Spans>>) -> Outcome {
+    b.map_or_else(|| Ok(Some(a.clone())), |b| combine(op, a, &b))
+}

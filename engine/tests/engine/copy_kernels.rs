@@ -1,0 +1,181 @@
+//! Every copy kernel against a byte-by-byte loop, flush against guard pages at either end.
+
+use crate::guarded::Guarded;
+use h5slab_engine::kernel::Simd;
+use h5slab_engine::kernel::copy::{
+    Direction, Gather, Grid, Offsets, Run, Scatter, Step, copy_grid, copy_points, copy_runs,
+};
+
+const UNTOUCHED: u8 = 0xff;
+
+/// Room for the buffers of any case, mapped once.
+struct Bench {
+    src: Guarded,
+    dst: Guarded,
+}
+
+impl Bench {
+    const BYTES: usize = 1 << 17;
+
+    fn new() -> Self {
+        let mut src = Guarded::new(Self::BYTES);
+        src.low().iter_mut().enumerate().for_each(|(at, byte)| *byte = (at % 251) as u8);
+        Self { src, dst: Guarded::new(Self::BYTES) }
+    }
+
+    /// `kernel` must do what the `moves` (source, destination, bytes) do, and nothing else.
+    fn check(
+        &mut self,
+        case: impl std::fmt::Debug,
+        moves: &[(usize, usize, usize)],
+        kernel: impl Fn(Simd, *mut u8, *mut u8),
+    ) {
+        const MARGIN: usize = 64;
+        let src_len = moves.iter().map(|(from, _, len)| from + len).max().unwrap();
+        let dst_len = moves.iter().map(|(_, to, len)| to + len).max().unwrap();
+        let (src, dst) = (self.src.low(), self.dst.low());
+        for (src_at, dst_at) in [(0, Self::BYTES - dst_len), (Self::BYTES - src_len, 0), (3, 77)] {
+            let watched = dst_at.saturating_sub(MARGIN)..Self::BYTES.min(dst_at + dst_len + MARGIN);
+            let mut expected = vec![UNTOUCHED; watched.len()];
+            for &(from, to, len) in moves {
+                expected[dst_at - watched.start + to..][..len]
+                    .copy_from_slice(&src[src_at + from..][..len]);
+            }
+            for simd in Simd::available() {
+                dst[watched.clone()].fill(UNTOUCHED);
+                kernel(simd, src[src_at..].as_mut_ptr(), dst[dst_at..].as_mut_ptr());
+                assert!(dst[watched.clone()] == expected, "{case:?} on {simd:?}");
+            }
+        }
+    }
+
+    fn check_grid(&mut self, run: usize, (src, dst): (usize, usize), count: usize, rows: usize) {
+        let (src_row, dst_row) = (count * src + 5, count * dst + usize::from(dst > run));
+        let step =
+            |count, src: usize, dst: usize| Step { count, src: src as isize, dst: dst as isize };
+        let grid = Grid { run, inner: step(count, src, dst), outer: step(rows, src_row, dst_row) };
+        let moves: Vec<_> = (0..rows)
+            .flat_map(|row| {
+                (0..count).map(move |at| (row * src_row + at * src, row * dst_row + at * dst, run))
+            })
+            .collect();
+        // SAFETY: the buffers hold the grid.
+        self.check(grid, &moves, |simd, src, dst| unsafe {
+            copy_grid(simd, src, dst, &grid);
+        });
+    }
+}
+
+#[test]
+fn grids_of_every_small_run_and_stride() {
+    let mut bench = Bench::new();
+    for run in 1..=33 {
+        for stride in run + 1..=68 {
+            for (count, rows) in
+                [(3, 2), (3, 11), (64 + 5 * stride, 1), (33 + (run + stride) % 64, 1), (64, 2)]
+            {
+                for strides in [(stride, run), (run, stride), (stride, run + 4)] {
+                    bench.check_grid(run, strides, count, rows);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn grids_of_every_count_around_the_vector_width() {
+    let mut bench = Bench::new();
+    for count in 1..=200 {
+        for (run, stride) in
+            [(1, 2), (1, 3), (2, 8), (3, 4), (4, 8), (4, 12), (4, 16), (8, 16), (8, 24), (12, 16)]
+        {
+            bench.check_grid(run, (stride, run), count, 1 + count % 3);
+            bench.check_grid(run, (run, stride), count, 1 + count % 3);
+        }
+    }
+}
+
+#[test]
+fn common_strides_are_gathered_by_vector() {
+    for simd in Simd::available() {
+        let is_permuted = |run: usize, stride: isize| {
+            let inner = Step { count: 100, src: stride, dst: run as isize };
+            Grid { run, inner, outer: Step::ONCE }.is_permuted(simd)
+        };
+        for (run, stride) in
+            [(1, 2), (1, 3), (1, 4), (2, 4), (2, 6), (2, 8), (3, 4), (4, 8), (4, 12)]
+        {
+            assert_eq!(is_permuted(run, stride), simd != Simd::PORTABLE, "{run} of {stride}");
+        }
+        if simd.level().name() == "neon" {
+            assert!(is_permuted(4, 16) && is_permuted(8, 16) && is_permuted(8, 24));
+        }
+    }
+}
+
+#[test]
+fn grids_of_every_size_class() {
+    let mut bench = Bench::new();
+    for run in (1..=330).chain(4090..4100) {
+        for count in [1, 4, 7] {
+            bench.check_grid(run, (run + 70, run), count, 2);
+            bench.check_grid(run, (run, run + 1), count, 2);
+        }
+    }
+}
+
+fn check_points<D: Direction>(bench: &mut Bench, size: usize, count: u32) {
+    let narrow: Vec<u32> = (0..count).map(|k| k * k % 61).collect();
+    let wide: Vec<u64> = narrow.iter().map(|&offset| offset.into()).collect();
+    let places =
+        narrow.iter().enumerate().map(|(k, &offset)| D::orient(offset as usize * size, k * size));
+    let moves: Vec<_> = places.map(|(from, to)| (from, to, size)).collect();
+    for offsets in [Offsets::Narrow(&narrow), Offsets::Wide(&wide)] {
+        bench.check((size, offsets), &moves, |simd, src, dst| {
+            let (array, packed) = D::orient(src, dst);
+            // SAFETY: the buffers hold the points.
+            unsafe { copy_points::<D>(simd, array, packed, offsets, size) }
+        });
+    }
+}
+
+#[test]
+fn points_of_every_size_with_repeats() {
+    let mut bench = Bench::new();
+    for size in 1..=140 {
+        for count in [1, 2, 17, 150] {
+            check_points::<Gather>(&mut bench, size, count);
+            check_points::<Scatter>(&mut bench, size, count);
+        }
+    }
+}
+
+fn check_runs<D: Direction>(bench: &mut Bench, size: usize, longest: u32) {
+    const BEFORE: u32 = 9;
+    let (mut runs, mut moves) = (Vec::new(), Vec::new());
+    let (mut offset, mut done) = (0, 0);
+    for k in 0..40 {
+        let len = longest - k * k % longest;
+        let (from, to) = D::orient(offset as usize * size, done as usize * size);
+        moves.push((from, to, len as usize * size));
+        done += len;
+        runs.push(Run { offset, end: BEFORE + done });
+        offset += len + 1 + k % 3;
+    }
+    bench.check((size, longest), &moves, |simd, src, dst| {
+        let (array, packed) = D::orient(src, dst);
+        // SAFETY: the buffers hold the runs.
+        unsafe { copy_runs::<D>(simd, array, packed, &runs, BEFORE, longest, size) }
+    });
+}
+
+#[test]
+fn ragged_runs_of_every_length() {
+    let mut bench = Bench::new();
+    for size in [1, 2, 3, 4, 8, 12] {
+        for longest in 1..=200 {
+            check_runs::<Gather>(&mut bench, size, longest);
+            check_runs::<Scatter>(&mut bench, size, longest);
+        }
+    }
+}

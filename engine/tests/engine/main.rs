@@ -1,0 +1,13 @@
+//! The tests of the engine, in one binary so that they link once.
+
+mod chunks;
+mod conversion;
+mod copy_kernels;
+mod encoding;
+mod exchange;
+mod guarded;
+mod number_kernels;
+mod numbers;
+mod scalar;
+mod space;
+mod transfers;
