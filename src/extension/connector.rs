@@ -1,0 +1,98 @@
+//! What a connector asks about the types and spaces of a read or write, before it moves data.
+
+use super::abi::{H5SLAB_CONVERTS, H5SLAB_DST_POINTERS, H5SLAB_KEEPS_DST, H5SLAB_SRC_POINTERS};
+use crate::abi::{H5S_ALL, H5S_BLOCK, herr_t, hid_t};
+use crate::failure::{Cause, Failure, Result};
+use crate::host::{Host, enter};
+use crate::{Library, argument};
+use core::ffi::c_uint;
+use h5slab_engine::kernel::Simd;
+
+/// Says what a conversion from `src_type` to `dst_type` involves. `*flags` becomes the sum of those
+/// that hold among `H5SLAB_CONVERTS`, `H5SLAB_KEEPS_DST`, `H5SLAB_SRC_POINTERS` and
+/// `H5SLAB_DST_POINTERS`, so 0 means that copying the bytes does it all. A pair that cannot be
+/// converted is an error.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn h5slab_query_conversion(
+    src_type: hid_t,
+    dst_type: hid_t,
+    flags: *mut c_uint,
+) -> herr_t {
+    enter("h5slab_query_conversion", -1, || {
+        let conversion = Library::conversion(src_type, dst_type, Simd::current())?;
+        // Only the host knows what is in a type that it alone can read.
+        let pointers = |id| match Library::datatype(id) {
+            Err(failure) if failure.cause() == Cause::OutOfMemory => Err(failure),
+            found => Ok(found.map_or(true, |found| found.holds_pointers())),
+        };
+        let facts = [
+            (H5SLAB_CONVERTS, !conversion.is_copy()),
+            (H5SLAB_KEEPS_DST, conversion.keeps_destination()),
+            (H5SLAB_SRC_POINTERS, pointers(src_type)?),
+            (H5SLAB_DST_POINTERS, pointers(dst_type)?),
+        ];
+        let sum = facts.iter().filter(|(_, holds)| *holds).map(|(flag, _)| flag).sum();
+        // SAFETY: the caller gave room for the flags.
+        unsafe { argument::write(flags, sum, "flags") }.map(|()| 0)
+    })
+}
+
+/// Turns the `mem_space` and `file_space` of an `H5Dread` or `H5Dwrite` into two new dataspaces,
+/// which the caller closes. Only the extent of `dataset_space` matters. As the file space,
+/// `H5S_ALL` is the whole dataset. As the memory space, it is the file space's extent and
+/// selection, and `H5S_BLOCK` is a line of as many elements as that selects. A dataspace is copied.
+/// It is an error if the file space's dimensions are not the dataset's, if a selection leaves its
+/// extent, or if the two select different numbers of elements; no output is then written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn h5slab_resolve_spaces(
+    dataset_space: hid_t,
+    mem_space: hid_t,
+    file_space: hid_t,
+    resolved_mem_space: *mut hid_t,
+    resolved_file_space: *mut hid_t,
+) -> herr_t {
+    enter("h5slab_resolve_spaces", -1, || {
+        argument::buffer(resolved_mem_space, "resolved_mem_space")?;
+        argument::buffer(resolved_file_space, "resolved_file_space")?;
+        let (memory, file) = resolve_spaces(dataset_space, mem_space, file_space)?;
+        // SAFETY: neither is null, and the caller gave room for an id at each.
+        unsafe {
+            resolved_mem_space.write(memory);
+            resolved_file_space.write(file);
+        }
+        Ok(0)
+    })
+}
+
+fn resolve_spaces(
+    dataset_space: hid_t,
+    mem_space: hid_t,
+    file_space: hid_t,
+) -> Result<(hid_t, hid_t)> {
+    if file_space == H5S_BLOCK {
+        return Err(Failure::bad_value("file_space is H5S_BLOCK, which only mem_space can be"));
+    }
+    let layout = |space, name| Library::layout(space).map_err(|failure| failure.about(name));
+    let given = |space, name| match space {
+        H5S_ALL | H5S_BLOCK => Ok(None),
+        _ => layout(space, name).map(Some),
+    };
+    let dataset = layout(dataset_space, "dataset_space")?;
+    let (memory, file) = (given(mem_space, "mem_space")?, given(file_space, "file_space")?);
+    let count = dataset
+        .check_request(memory.as_deref(), file.as_deref())
+        .map_err(|error| Failure::new(Cause::Dataspace, error))?;
+
+    let file = match file_space {
+        // No list of dimensions describes a null dataspace.
+        H5S_ALL if count == 0 => Library::copy_space(dataset_space),
+        H5S_ALL => Library::create_space(dataset.dims()),
+        _ => Library::copy_space(file_space),
+    }?;
+    let memory = match mem_space {
+        H5S_ALL => Library::copy_space(file),
+        H5S_BLOCK => Library::create_space(&[count]),
+        _ => Library::copy_space(mem_space),
+    };
+    Ok((memory.inspect_err(|_| Library::close_space(file))?, file))
+}

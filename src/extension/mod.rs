@@ -1,0 +1,19 @@
+//! The calls that HDF5 lacks, written once over [`crate::host::Host`].
+
+pub mod abi;
+pub mod basic;
+pub mod chunks;
+pub mod connector;
+pub mod exchange;
+pub mod iterate;
+pub(crate) mod memory;
+pub mod nonblocking;
+pub mod plan;
+pub mod reduce;
+pub mod report;
+pub(crate) mod resolve;
+pub mod staged;
+pub mod stream;
+pub mod transfer;
+mod transport;
+pub mod variables;

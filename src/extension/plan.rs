@@ -1,0 +1,267 @@
+//! Transfers that are checked once and kept.
+
+use super::abi::*;
+use super::memory::{Memories, Memory};
+use super::resolve::{Elements, with_transfer};
+use super::transfer::run_whole;
+use crate::abi::{herr_t, hid_t, hsize_t, hssize_t};
+use crate::argument;
+use crate::failure::{Failure, Result};
+use crate::host::enter;
+use crate::registry::{Kind, Object, Registry};
+use core::ffi::{c_char, c_void};
+use h5slab_engine::counter::{self, Counter};
+use h5slab_engine::plan::{PairedRun, Plan, Sides, Transfer};
+
+pub(crate) static PLANS: Registry<Plan> = Registry::new();
+
+impl Object for Plan {
+    const KIND: Kind = Kind::Plan;
+    type View = Plan;
+
+    fn view(&mut self) -> Result<Plan> {
+        Ok(self.clone())
+    }
+}
+
+/// Makes a plan for what `H5Dtransfer_convert` would do with these arguments. The plan is a
+/// snapshot: changing or closing the spaces and types does not affect it. It holds no position, so
+/// threads can share it. Close it with `H5Dplan_close`.
+#[unsafe(no_mangle)]
+pub extern "C" fn H5Dplan_create(
+    src_space: hid_t,
+    src_type: hid_t,
+    dst_space: hid_t,
+    dst_type: hid_t,
+    dxpl: hid_t,
+) -> hid_t {
+    let options = h5slab_plan_options_t { dxpl, ..Default::default() };
+    // SAFETY: the options hold no pointer.
+    enter("H5Dplan_create", -1, || unsafe {
+        create(src_space, src_type, dst_space, dst_type, &options)
+    })
+}
+
+/// `H5Dplan_create` with options. A null `options` gives the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn h5slab_plan_create(
+    src_space: hid_t,
+    src_type: hid_t,
+    dst_space: hid_t,
+    dst_type: hid_t,
+    options: *const h5slab_plan_options_t,
+) -> hid_t {
+    enter("h5slab_plan_create", -1, || {
+        // SAFETY: the caller's struct is as large as it says.
+        unsafe { create(src_space, src_type, dst_space, dst_type, &read_options(options)?) }
+    })
+}
+
+/// # Safety
+/// The options' pointers lead to their arrays.
+unsafe fn create(
+    src_space: hid_t,
+    src_type: hid_t,
+    dst_space: hid_t,
+    dst_type: hid_t,
+    options: &h5slab_plan_options_t,
+) -> Result<hid_t> {
+    let elements = Elements::with_options(src_type, dst_type, options)?;
+    // SAFETY: the same contract.
+    with_transfer((src_space, dst_space), unsafe { Memories::of(options) }, &elements, keep)
+}
+
+/// Makes a plan, and gives it an id.
+pub(super) fn keep(transfer: Transfer) -> Result<hid_t> {
+    PLANS.insert(transfer.into()).inspect(|_| counter::add(Counter::PlansBuilt, 1))
+}
+
+/// Makes a plan like `plan` for arrays that lie as `src` and `dst` say. Either may be null, to
+/// leave that side as it is. A side that has strides already is refused.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn h5slab_plan_place(
+    plan: hid_t,
+    src: *const h5slab_memory_t,
+    dst: *const h5slab_memory_t,
+) -> hid_t {
+    enter("h5slab_plan_place", -1, || {
+        let plan = PLANS.view(plan)?;
+        let (plan, packed) = (plan.transfer(), h5slab_memory_t::default());
+        // SAFETY: each is null or a struct whose pointers lead to their arrays.
+        let memories = unsafe {
+            let (src, dst) = (src.as_ref().unwrap_or(&packed), dst.as_ref().unwrap_or(&packed));
+            Memories(Memory::new(src, "src"), Memory::new(dst, "dst"))
+        };
+        memories.place(plan.sides(), plan.sizes(), |sides| keep(plan.between(sides)?))
+    })
+}
+
+/// Tells a plan's count, the sizes of its elements, and which side is packed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn h5slab_plan_get_info(
+    plan: hid_t,
+    info: *mut h5slab_plan_info_t,
+) -> herr_t {
+    enter("h5slab_plan_get_info", -1, || {
+        let plan = PLANS.view(plan)?;
+        let plan = plan.transfer();
+        let (src_size, dst_size) = plan.sizes();
+        let found = h5slab_plan_info_t {
+            count: plan.count(),
+            src_size,
+            dst_size,
+            src_is_packed: matches!(plan.sides(), Sides::Scatter { .. }).into(),
+            dst_is_packed: matches!(plan.sides(), Sides::Gather { .. }).into(),
+        };
+        // SAFETY: it is null or has room for the struct.
+        unsafe { argument::write(info, found, "info") }.map(|()| 0)
+    })
+}
+
+/// Reads the struct of an older or newer release. An option that this one lacks must be unset.
+///
+/// # Safety
+/// `options` is null, or has as many bytes as its first member says.
+pub(super) unsafe fn read_options(
+    options: *const h5slab_plan_options_t,
+) -> Result<h5slab_plan_options_t> {
+    const SIZES: std::ops::RangeInclusive<usize> = size_of::<usize>()..=1024;
+    let mut known = h5slab_plan_options_t::default();
+    if options.is_null() {
+        return Ok(known);
+    }
+    // SAFETY: every release's struct starts with its size.
+    let size = unsafe { options.cast::<usize>().read() };
+    if !SIZES.contains(&size) || !size.is_multiple_of(align_of_val(&known)) {
+        return Err(Failure::bad_value(format_args!(
+            "options->size is {size}; set it to sizeof(h5slab_plan_options_t)"
+        )));
+    }
+    // SAFETY: the caller vouches for `size` bytes.
+    let bytes = unsafe { std::slice::from_raw_parts(options.cast::<u8>(), size) };
+    let (shared, newer) = bytes.split_at(size.min(size_of_val(&known)));
+    if newer.iter().any(|&byte| byte != 0) {
+        return Err(Failure::bad_value(format_args!(
+            "options sets a member past the {} bytes that this release knows",
+            shared.len()
+        )));
+    }
+    // SAFETY: `shared` is no larger than `known`, for whose members any bits are valid.
+    unsafe {
+        (&raw mut known).cast::<u8>().copy_from_nonoverlapping(shared.as_ptr(), shared.len())
+    };
+    Ok(known)
+}
+
+/// Moves all of a plan's elements from `src_buf` to `dst_buf`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn H5Dplan_run(
+    plan: hid_t,
+    src_buf: *const c_void,
+    dst_buf: *mut c_void,
+) -> herr_t {
+    // SAFETY: the caller's buffers hold the plan's two sides.
+    enter("H5Dplan_run", -1, || unsafe {
+        run_whole(&PLANS.view(plan)?.transfer(), src_buf, dst_buf)
+    })
+}
+
+/// Moves as many whole elements from `*position` on as fit in `max_bytes`, advances `*position`
+/// and returns their number: 0 at the end. `max_bytes` is measured on the packed side, or on the
+/// destination if neither is packed. A packed side starts at the beginning of its buffer on every
+/// call. If a conversion is aborted, `*position` counts the finished elements. Two selections that
+/// overlap cannot be moved in pieces, and the piece at position 0 refuses them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn H5Dplan_next(
+    plan: hid_t,
+    src_buf: *const c_void,
+    dst_buf: *mut c_void,
+    position: *mut hsize_t,
+    max_bytes: usize,
+) -> hssize_t {
+    enter("H5Dplan_next", -1, || {
+        let plan = PLANS.view(plan)?;
+        let plan = plan.transfer();
+        argument::buffer(position, "position")?;
+        // SAFETY: it is not null, so it points to the caller's counter.
+        let first = unsafe { position.read() };
+        let count = plan.elements_within(first, max_bytes)?;
+        if count == 0 {
+            return Ok(0);
+        }
+        let (src, dst) =
+            (argument::buffer(src_buf, "src_buf")?, argument::buffer(dst_buf, "dst_buf")?);
+        // SAFETY: the plan has these elements, and the caller's buffers hold them.
+        let outcome = unsafe { plan.run_piece(src, dst, first, count) };
+        let done = outcome.as_ref().map_or_else(|error| error.finished_elements(), |()| count);
+        // SAFETY: as for the read.
+        unsafe { position.write(first + done) };
+        outcome?;
+        Ok(count as hssize_t)
+    })
+}
+
+/// Lists where a plan's elements lie from `*position` on, for an iovec or RDMA list, and moves
+/// nothing. Writes at most `max_runs` runs, each as long as both sides allow, that hold at most
+/// `max_bytes` as `H5Dplan_next` measures them. Advances `*position` by their elements and returns
+/// their number: 0 at the end. Offsets on a packed side count from the plan's first element.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn h5slab_plan_runs(
+    plan: hid_t,
+    position: *mut hsize_t,
+    max_bytes: usize,
+    max_runs: usize,
+    runs: *mut h5slab_paired_run_t,
+) -> hssize_t {
+    enter("h5slab_plan_runs", -1, || {
+        let plan = PLANS.view(plan)?;
+        let plan = plan.transfer();
+        argument::buffer(position, "position")?;
+        argument::buffer(runs, "runs")?;
+        if max_runs == 0 {
+            return Err(Failure::bad_value("max_runs is 0; it must be at least 1"));
+        }
+        // SAFETY: it is not null, so it points to the caller's counter.
+        let first = unsafe { position.read() };
+        let end = first + plan.elements_within(first, max_bytes)?;
+        let (mut listed, mut next) = (0, first);
+        let found = plan.paired_runs(first..end).take(max_runs).map(|run| {
+            let PairedRun { src_offset, dst_offset, count } = run;
+            (listed, next) = (listed + 1, next + count);
+            h5slab_paired_run_t { src_offset, dst_offset, count }
+        });
+        // SAFETY: `runs` has room for `max_runs`, and `position` is as for the read.
+        unsafe {
+            argument::write_optional(runs, found);
+            position.write(next);
+        }
+        Ok(listed)
+    })
+}
+
+/// Describes a plan in words: its layouts, conversion, route, kernels and threads. As `snprintf`
+/// does, it writes at most `size` bytes, the terminator included, and returns the whole text's
+/// length. `text` may be null if `size` is 0. The words are for people, and may change.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn h5slab_plan_describe(
+    plan: hid_t,
+    text: *mut c_char,
+    size: usize,
+) -> hssize_t {
+    enter("h5slab_plan_describe", -1, || {
+        let words = PLANS.view(plan)?.transfer().to_string();
+        if size > 0 {
+            argument::buffer(text, "text")?;
+            let start = words.bytes().take(size - 1).chain([0]);
+            // SAFETY: the caller's buffer has `size` bytes.
+            unsafe { argument::write_optional(text.cast(), start) };
+        }
+        Ok(words.len() as hssize_t)
+    })
+}
+
+/// Closes a plan.
+#[unsafe(no_mangle)]
+pub extern "C" fn H5Dplan_close(plan: hid_t) -> herr_t {
+    enter("H5Dplan_close", -1, || PLANS.release(plan).map(|_| 0))
+}

@@ -1,0 +1,101 @@
+//! Errors, on the host's stack.
+
+use super::ffi::{self, predefined};
+use crate::abi::{H5E_DEFAULT, H5E_auto2_t, hid_t};
+use crate::failure::{Cause, Failure};
+use core::ffi::c_void;
+use std::cell::Cell;
+use std::ffi::CString;
+use std::ptr::null_mut;
+
+thread_local! {
+    static REPORTED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Calls the host only after a failure of ours, so that running a plan does not take its lock.
+/// A call that reads an id of the host clears the stack by doing so.
+#[inline(always)]
+pub fn clear() {
+    if REPORTED.replace(false) {
+        ffi::H5Eclear2(H5E_DEFAULT);
+    }
+}
+
+/// Pushes `failure`, and runs the program's handler as a failed call of the host does.
+pub fn report(call: &'static str, failure: Failure) {
+    // What a callback has pushed explains its failure. Anything else is stale.
+    if failure.cause() != Cause::Callback {
+        ffi::H5Eclear2(H5E_DEFAULT);
+    }
+    let handler = Handler::current();
+    let (major, minor) = codes(failure.cause());
+    let [call, message] = [call, failure.message()]
+        .map(|text| CString::new(text.replace('\0', "\\0")).unwrap_or_default());
+    let (file, format, class) = (c"h5slab".as_ptr(), c"%s".as_ptr(), predefined!(H5E_ERR_CLS_g));
+    // SAFETY: the format takes one string, and the host copies all of them.
+    unsafe {
+        let (call, message) = (call.as_ptr(), message.as_ptr());
+        ffi::H5Epush2(H5E_DEFAULT, file, call, 0, class, major, minor, format, message)
+    };
+    REPORTED.set(true);
+    match handler {
+        // SAFETY: whoever set it vouched for it and its data.
+        Some(Handler(Some(function), data)) => _ = unsafe { function(H5E_DEFAULT, data) },
+        Some(_) => {}
+        None => run_old_handler(),
+    }
+}
+
+/// A host may be built without the call that gives a handler of `H5Eset_auto1`. But asking for the
+/// newer form then fails, and the host runs the handler itself.
+fn run_old_handler() {
+    let (mut function, mut data) = (None, null_mut());
+    // SAFETY: each pointer has room for one value, and the host vouches for its default handler.
+    unsafe {
+        if ffi::H5Eget_auto2(H5E_DEFAULT, &mut function, &mut data) < 0 {
+            ffi::H5Epop(H5E_DEFAULT, 1);
+        } else if let Some(default) = function {
+            default(H5E_DEFAULT, data);
+        }
+    }
+}
+
+fn codes(cause: Cause) -> (hid_t, hid_t) {
+    match cause {
+        Cause::BadValue => (predefined!(H5E_ARGS_g), predefined!(H5E_BADVALUE_g)),
+        Cause::BadId => (predefined!(H5E_ARGS_g), predefined!(H5E_BADTYPE_g)),
+        Cause::UnknownId => (predefined!(H5E_ID_g), predefined!(H5E_BADID_g)),
+        Cause::Dataspace => (predefined!(H5E_DATASPACE_g), predefined!(H5E_BADRANGE_g)),
+        Cause::Conversion => (predefined!(H5E_DATATYPE_g), predefined!(H5E_CANTCONVERT_g)),
+        Cause::Callback => (predefined!(H5E_DATASET_g), predefined!(H5E_CALLBACK_g)),
+        Cause::OutOfMemory => (predefined!(H5E_RESOURCE_g), predefined!(H5E_CANTALLOC_g)),
+        Cause::Internal => (predefined!(H5E_LIB_g), predefined!(H5E_SYSTEM_g)),
+    }
+}
+
+struct Handler(H5E_auto2_t, *mut c_void);
+
+impl Handler {
+    /// The calling thread's, unless it is of the older form.
+    fn current() -> Option<Self> {
+        let (mut is_v2, mut handler) = (0, Self(None, null_mut()));
+        // SAFETY: each pointer has room for one value.
+        let found = unsafe {
+            ffi::H5Eauto_is_v2(H5E_DEFAULT, &mut is_v2) >= 0
+                && is_v2 != 0
+                && ffi::H5Eget_auto2(H5E_DEFAULT, &mut handler.0, &mut handler.1) >= 0
+        };
+        found.then_some(handler)
+    }
+}
+
+/// Runs calls of the host whose failure is ours to report or to get round, with the handler off.
+pub fn quietly<R>(calls: impl FnOnce() -> R) -> R {
+    let Some(Handler(function @ Some(_), data)) = Handler::current() else { return calls() };
+    // SAFETY: no handler is always valid.
+    unsafe { ffi::H5Eset_auto2(H5E_DEFAULT, None, null_mut()) };
+    let result = calls();
+    // SAFETY: it is the program's own.
+    unsafe { ffi::H5Eset_auto2(H5E_DEFAULT, function, data) };
+    result
+}

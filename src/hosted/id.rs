@@ -1,0 +1,40 @@
+//! The host's ids.
+
+use super::ffi::{H5Idec_ref, H5Iget_type};
+use crate::abi::hid_t;
+use crate::failure::{Cause, Failure, Result};
+use crate::registry::{Kind, refusal};
+
+/// Refuses an id that is not open as `kind`, before a call of the host fails and prints why.
+#[inline]
+pub fn check(id: hid_t, kind: Kind) -> Result<()> {
+    if H5Iget_type(id) == kind as _ { Ok(()) } else { Err(refusal(id, kind)) }
+}
+
+/// Passes on what the host's function `call` returned, unless it is negative.
+#[inline]
+pub fn succeeded<T: Copy + Into<i64>>(returned: T, call: &str) -> Result<T> {
+    if returned.into() < 0 {
+        return Err(Failure::new(Cause::BadValue, format_args!("HDF5's {call} failed")));
+    }
+    Ok(returned)
+}
+
+/// An id that is closed when it is dropped.
+#[derive(Debug)]
+pub struct Owned(pub hid_t);
+
+impl Owned {
+    pub fn new(returned: hid_t, call: &str) -> Result<Self> {
+        succeeded(returned, call).map(Self)
+    }
+}
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        // A callback may have closed it.
+        if H5Iget_type(self.0) > 0 {
+            H5Idec_ref(self.0);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The extensions' way to a real libhdf5.
+
+mod conversion;
+mod datatype;
+mod dxpl;
+mod error;
+mod ffi;
+mod id;
+mod register;
+mod space;
+
+use crate::abi::{H5P_DEFAULT, hid_t};
+use crate::extension::nonblocking::REQUESTS;
+use crate::failure::{Failure, Result};
+use crate::host::Host;
+use core::ffi::c_void;
+use h5slab_engine::convert::{Conversion, Hooks};
+use h5slab_engine::datatype::Datatype;
+use h5slab_engine::kernel::Simd;
+use h5slab_engine::layout::Layout;
+use h5slab_engine::space::{Extent, Snapshot};
+use id::{Owned, succeeded};
+use std::borrow::Cow;
+use std::ops::Deref;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// The host whose ids are those of the HDF5 that the library is linked with.
+pub(crate) struct Hosted;
+
+impl Host for Hosted {
+    #[inline(always)]
+    fn begin_call() {
+        error::clear();
+    }
+
+    fn report(call: &'static str, failure: Failure) {
+        error::report(call, failure);
+    }
+
+    fn abandon_requests_at_close() -> Result<()> {
+        static ASKED: AtomicBool = AtomicBool::new(false);
+        extern "C" fn abandon(_: *mut c_void) {
+            ASKED.store(false, Relaxed);
+            REQUESTS.close_where(|_| true);
+        }
+        // Threads that race here all ask, which does no harm.
+        if !ASKED.load(Relaxed) {
+            // SAFETY: `abandon` may run at any time.
+            succeeded(unsafe { ffi::H5atclose(Some(abandon), std::ptr::null_mut()) }, "H5atclose")?;
+            ASKED.store(true, Relaxed);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn element_size(datatype: hid_t) -> Result<usize> {
+        datatype::size(datatype)
+    }
+
+    fn datatype(id: hid_t) -> Result<impl Deref<Target = Datatype>> {
+        datatype::import(id).map(Cow::<Datatype>::Owned)
+    }
+
+    fn create_type(datatype: &Datatype) -> Result<hid_t> {
+        datatype::export(datatype).map(|id| std::mem::ManuallyDrop::new(id).0)
+    }
+
+    fn close_type(id: hid_t) {
+        drop(Owned(id));
+    }
+
+    fn create_space(dims: &[u64]) -> Result<hid_t> {
+        // The host would accept an extent whose count overflows.
+        let rank = Extent::new(dims, None)?.rank();
+        // SAFETY: `dims` has `rank` values.
+        let id = unsafe { ffi::H5Screate_simple(rank as _, dims.as_ptr(), std::ptr::null()) };
+        succeeded(id, "H5Screate_simple")
+    }
+
+    fn copy_space(id: hid_t) -> Result<hid_t> {
+        id::check(id, crate::registry::Kind::Dataspace)?;
+        succeeded(ffi::H5Scopy(id), "H5Scopy")
+    }
+
+    fn close_space(id: hid_t) {
+        drop(Owned(id));
+    }
+
+    #[inline]
+    fn layout(space: hid_t) -> Result<impl Deref<Target = Layout>> {
+        space::layout(space).map(Cow::<Layout>::Owned)
+    }
+
+    fn selection(space: hid_t) -> Result<Snapshot> {
+        space::snapshot(space)
+    }
+
+    #[inline]
+    fn conversion(src_type: hid_t, dst_type: hid_t, simd: Simd) -> Result<Conversion> {
+        conversion::between(src_type, dst_type, simd)
+    }
+
+    fn hooks(dxpl: hid_t, src_type: hid_t, dst_type: hid_t) -> Result<Hooks> {
+        if dxpl == H5P_DEFAULT {
+            return Ok(Hooks::default());
+        }
+        let callbacks = dxpl::import(dxpl).map_err(|failure| failure.about("dxpl"))?;
+        Ok(callbacks.hooks::<Hosted>(src_type, dst_type))
+    }
+
+    fn lend_type_id<R>(
+        wanted: &Datatype,
+        likely: hid_t,
+        body: impl FnOnce(hid_t) -> Result<R>,
+    ) -> Result<R> {
+        if datatype::import(likely).is_ok_and(|found| found == *wanted) {
+            return body(likely);
+        }
+        let lent = datatype::export(wanted)?;
+        body(lent.0)
+    }
+}
