@@ -1,0 +1,54 @@
+#include "common.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+herr_t h5slab_mpi_fail(const char *call, const char *format, ...) {
+    char message[MPI_MAX_ERROR_STRING + 1024];
+    int start = snprintf(message, sizeof message, "%s: ", call);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message + start, sizeof message - (size_t)start, format, arguments);
+    va_end(arguments);
+    return h5slab_report_error(message);
+}
+
+herr_t h5slab_mpi_traced(const char *call, herr_t result) {
+    if (result < 0)
+        H5Epush2(H5E_DEFAULT, __FILE__, call, __LINE__, H5E_ERR_CLS, H5E_ARGS, H5E_BADVALUE,
+                 "a step of this call failed");
+    return result;
+}
+
+bool h5slab_mpi_ok(const char *call, const char *what, int code) {
+    if (code == MPI_SUCCESS) return true;
+    char text[MPI_MAX_ERROR_STRING];
+    int length = 0;
+    MPI_Error_string(code, text, &length);
+    h5slab_mpi_fail(call, "%s failed: %.*s", what, length, text);
+    return false;
+}
+
+bool h5slab_mpi_is_running(const char *call) {
+    int is_initialized, is_finalized;
+    MPI_Initialized(&is_initialized);
+    MPI_Finalized(&is_finalized);
+    if (is_initialized && !is_finalized) return true;
+    h5slab_mpi_fail(call, "MPI is %s", is_finalized ? "finalized" : "not initialized");
+    return false;
+}
+
+int64_t h5slab_mpi_control(const char *call, const char *name) {
+    int index;
+    int64_t value;
+    if (h5slab_cvar_get_index(name, &index) < 0 || h5slab_cvar_read(index, &value) < 0)
+        return h5slab_mpi_fail(call, "this release of h5slab has no control %s", name);
+    return value;
+}
+
+void h5slab_mpi_close(herr_t (*close)(hid_t), hid_t id) {
+    if (id < 0) return;
+    hid_t errors = H5Eget_num(H5E_DEFAULT) > 0 ? H5Eget_current_stack() : H5I_INVALID_HID;
+    close(id);
+    if (errors >= 0) H5Eset_current_stack(errors);
+}

@@ -1,0 +1,373 @@
+/* Reductions over selections. Each piece is packed by a plan, reduced by MPI and unpacked by a
+ * plan. The ranks compare their arguments first, so that a fault on one ends the call on all. */
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common.h"
+
+typedef struct {
+    hid_t space, type;
+    void *buf;
+    h5slab_memory_t memory;
+} side_t;
+
+typedef struct {
+    const char *call;
+    MPI_Comm comm;
+    int op, root, rank;
+    bool has_root, receives;
+
+    hsize_t count, per_piece;
+    size_t size;
+    hid_t pack, unpack;
+    /* Packing can fail on this rank, or after the comparison on any. */
+    bool may_stop;
+    /* `identity` is null unless a piece must start from it. */
+    void *stage, *identity;
+
+    MPI_Datatype element;
+    MPI_Op operation;
+    /* For an operation that is not MPI's own: its plan. */
+    hid_t combine;
+    bool owns_element, owns_operation;
+} reduction_t;
+
+/* ---- The operation ---- */
+
+/* MPI hands an operation nothing but the datatype, whose name therefore holds the plan's id. A key
+ * for an attribute would have to be a global, made once among threads. */
+static void combine_elements(void *in, void *inout, int *count, MPI_Datatype *element) {
+    char name[MPI_MAX_OBJECT_NAME];
+    int length, size;
+    hsize_t position = 0;
+    MPI_Type_get_name(*element, name, &length);
+    MPI_Type_size(*element, &size);
+    /* Cannot fail: it allocates nothing, and MPI's two buffers lie apart. */
+    if (*count > 0)
+        H5Dplan_next((hid_t)strtoll(name, NULL, 10), in, inout, &position,
+                     (size_t)*count * (size_t)size);
+}
+
+/* `inout` comes from the higher ranks. */
+static void keep_the_later(void *in, void *inout, int *count, MPI_Datatype *element) {
+    (void)in, (void)inout, (void)count, (void)element;
+}
+
+/* MPI's own operations may use the network's hardware. Only these give our results everywhere: NaN
+ * in a minimum, and overflow in narrow integers, depend on the MPI. */
+static bool use_built_in(reduction_t *r, hid_t type) {
+    const struct {
+        hid_t type;
+        MPI_Datatype element;
+    } known[] = {{H5T_NATIVE_DOUBLE, MPI_DOUBLE},   {H5T_NATIVE_FLOAT, MPI_FLOAT},
+                 {H5T_NATIVE_INT32, MPI_UINT32_T},  {H5T_NATIVE_INT64, MPI_UINT64_T},
+                 {H5T_NATIVE_UINT32, MPI_UINT32_T}, {H5T_NATIVE_UINT64, MPI_UINT64_T}};
+    if (r->op != H5SLAB_OP_SUM && r->op != H5SLAB_OP_PROD) return false;
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (H5Tequal(type, known[i].type) > 0) {
+            r->element = known[i].element;
+            r->operation = r->op == H5SLAB_OP_SUM ? MPI_SUM : MPI_PROD;
+            return true;
+        }
+    return false;
+}
+
+static bool make_operation(reduction_t *r, hid_t type) {
+    if (use_built_in(r, type)) return true;
+    h5slab_plan_options_t options = {
+        .size = sizeof options, .dst = {.dims = &r->per_piece, .rank = 1}, .op = r->op};
+    r->combine = h5slab_plan_create(H5S_BLOCK, type, H5S_ALL, type, &options);
+    if (r->combine < 0) return false;
+
+    char name[MPI_MAX_OBJECT_NAME];
+    snprintf(name, sizeof name, "%lld", (long long)r->combine);
+    bool commutes = r->op != H5SLAB_OP_REPLACE;
+    r->owns_element = CALL_MPI(r->call, MPI_Type_contiguous, (int)r->size, MPI_BYTE, &r->element);
+    r->owns_operation = r->owns_element && CALL_MPI(r->call, MPI_Type_commit, &r->element) &&
+                        CALL_MPI(r->call, MPI_Type_set_name, r->element, name) &&
+                        CALL_MPI(r->call, MPI_Op_create,
+                                 commutes ? combine_elements : keep_the_later, commutes,
+                                 &r->operation);
+    return r->owns_operation;
+}
+
+/* ---- This rank's arguments ---- */
+
+static bool refuse(const reduction_t *r, const char *message) {
+    h5slab_mpi_fail(r->call, "%s", message);
+    return false;
+}
+
+static bool has_own_count(const side_t *side) {
+    return side->space != H5S_BLOCK && (side->space != H5S_ALL || side->memory.dims);
+}
+
+/* The plan from `side` to the stage or, if `unpacks`, back. */
+static hid_t plan_for(const reduction_t *r, side_t side, const side_t *other, hid_t stage_type,
+                      bool unpacks, h5slab_plan_options_t options) {
+    hid_t line = H5I_INVALID_HID;
+    if (side.space == H5S_BLOCK) {
+        if ((side.space = line = H5Screate_simple(1, &r->count, NULL)) < 0) return line;
+    } else if (!has_own_count(&side) && (side.space = other->space) == H5S_ALL) {
+        side.memory.dims = other->memory.dims;
+        side.memory.rank = other->memory.rank;
+    }
+    options.src = options.dst = (h5slab_memory_t){0};
+    *(unpacks ? &options.dst : &options.src) = side.memory;
+    hid_t plan = unpacks
+                     ? h5slab_plan_create(H5S_BLOCK, stage_type, side.space, side.type, &options)
+                     : h5slab_plan_create(side.space, side.type, H5S_BLOCK, stage_type, &options);
+    h5slab_mpi_close(H5Sclose, line);
+    return plan;
+}
+
+/* Lets the core check the two sides, and finds the count and the size. */
+static bool measure(reduction_t *r, const side_t *src, const side_t *dst,
+                    h5slab_plan_options_t options) {
+    hid_t dst_space = dst->space;
+    options.src = src->memory;
+    options.dst = dst->memory;
+    if (!r->receives && has_own_count(src)) {
+        dst_space = H5S_BLOCK;
+        options.dst = (h5slab_memory_t){0};
+    }
+    h5slab_plan_info_t info = {0};
+    hid_t plan = h5slab_plan_create(src->space, src->type, dst_space, dst->type, &options);
+    bool ok = plan >= 0 && h5slab_plan_get_info(plan, &info) >= 0;
+    h5slab_mpi_close(H5Dplan_close, plan);
+    r->count = info.count;
+    r->size = info.dst_size;
+    return ok;
+}
+
+/* Reads the struct of an older or newer release, as the core does. */
+static bool read_options(const reduction_t *r, const h5slab_plan_options_t *given,
+                         h5slab_plan_options_t *known) {
+    *known = (h5slab_plan_options_t){.size = sizeof *known};
+    if (!given) return true;
+    if (given->size < sizeof given->size || given->size % sizeof given->size || given->size > 1024)
+        return refuse(r, "options->size is wrong; set it to sizeof(h5slab_plan_options_t)");
+    for (size_t at = sizeof *known; at < given->size; at++)
+        if (((const char *)given)[at])
+            return refuse(r, "options sets a member that this release does not know");
+    memcpy(known, given, given->size < sizeof *known ? given->size : sizeof *known);
+    known->size = sizeof *known;
+    return known->op == 0 || refuse(r, "options->op is set; the argument op names the operation");
+}
+
+/* The value that changes no other. Members that the source lacks keep it. */
+static bool make_identity(reduction_t *r, hid_t type) {
+    if (!(r->identity = calloc(1, r->size))) return refuse(r, "out of memory for one element");
+    h5slab_plan_options_t nothing = {.size = sizeof nothing,
+                                     .src = {.dims = &(hsize_t){0}, .rank = 1}};
+    return h5slab_reduce(H5S_ALL, NULL, type, r->identity, type, r->op, &nothing) >= 0;
+}
+
+static bool prepare(reduction_t *r, side_t *src, side_t *dst, int ranks,
+                    const h5slab_plan_options_t *given) {
+    h5slab_plan_options_t options;
+    if (!read_options(r, given, &options)) return false;
+    src->memory = options.src;
+    dst->memory = options.dst;
+    if (src->buf == MPI_IN_PLACE) *src = *dst;
+    if (r->has_root && (r->root < 0 || r->root >= ranks)) {
+        h5slab_mpi_fail(r->call, "root is %d, but the communicator has %d ranks", r->root, ranks);
+        return false;
+    }
+
+    unsigned flags;
+    if (!measure(r, src, dst, options) || h5slab_query_conversion(src->type, dst->type, &flags) < 0)
+        return false;
+    if (flags & H5SLAB_DST_POINTERS)
+        return refuse(r, "dst_type holds variable-length data, which cannot be reduced");
+    if (r->size > INT_MAX) return refuse(r, "dst_type is larger than the limit of INT_MAX bytes");
+    if (r->count > 0 && !src->buf) return refuse(r, "the source's buffer is a null pointer");
+    if (r->count > 0 && r->receives && !dst->buf) return refuse(r, "dst_buf is a null pointer");
+
+    int64_t bytes = h5slab_mpi_control(r->call, "mpi_staging_bytes");
+    if (bytes < 0) return false;
+    size_t stages = r->has_root ? 2 : 1;
+    r->per_piece = (hsize_t)(bytes < INT_MAX ? bytes : INT_MAX) / stages / r->size;
+    if (r->per_piece > r->count) r->per_piece = r->count;
+    if (r->per_piece == 0) r->per_piece = 1;
+    if (!make_operation(r, dst->type)) return false;
+    if (!(r->stage = malloc(stages * r->per_piece * r->size)))
+        return refuse(r, "out of memory for mpi_staging_bytes");
+
+    if (r->receives && (r->unpack = plan_for(r, *dst, src, dst->type, true, options)) < 0)
+        return false;
+    /* A lone rank's truth values must become 0 and 1 too. */
+    if (r->op == H5SLAB_OP_LAND || r->op == H5SLAB_OP_LOR || r->op == H5SLAB_OP_LXOR)
+        options.op = r->op;
+    if ((options.op || flags & H5SLAB_KEEPS_DST) && !make_identity(r, dst->type)) return false;
+    r->may_stop = flags & H5SLAB_CONVERTS;
+    return (r->pack = plan_for(r, *src, dst, dst->type, false, options)) >= 0;
+}
+
+static void release(reduction_t *r) {
+    if (r->owns_operation) MPI_Op_free(&r->operation);
+    if (r->owns_element) MPI_Type_free(&r->element);
+    h5slab_mpi_close(H5Dplan_close, r->pack);
+    h5slab_mpi_close(H5Dplan_close, r->unpack);
+    h5slab_mpi_close(H5Dplan_close, r->combine);
+    free(r->stage);
+    free(r->identity);
+}
+
+/* ---- Comparing the ranks ---- */
+
+static uint64_t mix(uint64_t hash, uint64_t value) {
+    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 29;
+}
+
+/* A digest of what the bytes of a valid type mean. An encoding would not do: it depends on the order
+ * in which members were inserted. */
+static uint64_t fingerprint(hid_t type) {
+    H5T_class_t kind = H5Tget_class(type);
+    uint64_t hash = mix(mix(1, (uint64_t)kind), H5Tget_size(type));
+    switch (kind) {
+    case H5T_COMPOUND:
+        for (int members = H5Tget_nmembers(type); members-- > 0;) {
+            hid_t member = H5Tget_member_type(type, (unsigned)members);
+            hash += mix(fingerprint(member), H5Tget_member_offset(type, (unsigned)members));
+            H5Tclose(member);
+        }
+        return hash;
+    case H5T_INTEGER:
+    case H5T_FLOAT:
+    case H5T_BITFIELD:
+        if (kind == H5T_INTEGER) hash = mix(hash, (uint64_t)H5Tget_sign(type));
+        if (kind == H5T_FLOAT) hash = mix(hash, H5Tget_ebias(type));
+        hash = mix(mix(hash, H5Tget_precision(type)), (uint64_t)H5Tget_offset(type));
+        return mix(hash, (uint64_t)H5Tget_order(type));
+    case H5T_STRING:
+    case H5T_OPAQUE:
+    case H5T_TIME:
+    case H5T_REFERENCE:
+        return hash;
+    default: {
+        hid_t base = H5Tget_super(type);
+        hash = mix(hash, fingerprint(base));
+        H5Tclose(base);
+        return hash;
+    }
+    }
+}
+
+/* A rank that has failed keeps its own message. */
+static bool nobody_failed(const reduction_t *r, bool ok, int64_t first_failed, const char *how) {
+    if (ok && first_failed != INT_MAX)
+        h5slab_mpi_fail(r->call, "rank %d %s; its error stack has the cause", (int)first_failed, how);
+    return first_failed == INT_MAX;
+}
+
+static bool agree(reduction_t *r, bool ok, hid_t dst_type) {
+    enum { COUNT, OP, ROOT, TYPE, FAILED, PER_PIECE, MAY_STOP, VALUES };
+    static const char *const names[] = {"the number of elements", "op", "root"};
+    /* The minimum of a value's complement gives its maximum. */
+    int64_t least[2][VALUES] = {{[COUNT] = (int64_t)r->count,
+                                 [OP] = r->op,
+                                 [ROOT] = r->has_root ? r->root : -1,
+                                 [TYPE] = ok ? (int64_t)(fingerprint(dst_type) >> 1) : 0,
+                                 [FAILED] = ok ? INT_MAX : r->rank,
+                                 [PER_PIECE] = (int64_t)r->per_piece,
+                                 [MAY_STOP] = r->may_stop}};
+    for (int i = 0; i < VALUES; i++) least[1][i] = ~least[0][i];
+    if (!CALL_MPI(r->call, MPI_Allreduce, MPI_IN_PLACE, least, 2 * VALUES, MPI_INT64_T, MPI_MIN,
+                  r->comm) ||
+        !nobody_failed(r, ok, least[0][FAILED], "has a bad argument"))
+        return false;
+    for (int i = COUNT; i <= ROOT; i++)
+        if (least[0][i] != ~least[1][i]) {
+            h5slab_mpi_fail(r->call, "%s differs between the ranks, from %lld to %lld", names[i],
+                            (long long)least[0][i], (long long)~least[1][i]);
+            return false;
+        }
+    r->per_piece = (hsize_t)least[0][PER_PIECE];
+    r->may_stop = ~least[1][MAY_STOP];
+    return least[0][TYPE] == ~least[1][TYPE] || refuse(r, "dst_type differs between the ranks");
+}
+
+/* ---- The pieces ---- */
+
+/* The next `bytes` of a plan's array if MPI can work on them where they lie, or else the stage. */
+static void *place_of(const reduction_t *r, hid_t plan, void *buf, hsize_t first, size_t bytes) {
+    h5slab_paired_run_t run;
+    if (r->owns_operation || r->may_stop || h5slab_plan_runs(plan, &first, bytes, 1, &run) != 1 ||
+        run.count * r->size != bytes)
+        return r->stage;
+    char *start = (char *)buf + (plan == r->pack ? run.src_offset : run.dst_offset);
+    return (uintptr_t)start % r->size == 0 ? start : r->stage;
+}
+
+static bool pack_piece(const reduction_t *r, const void *src, void *work, hsize_t first,
+                       size_t bytes) {
+    for (size_t at = 0; r->identity && at < bytes; at += r->size)
+        memcpy((char *)work + at, r->identity, r->size);
+    bool ok = H5Dplan_next(r->pack, src, work, &first, bytes) >= 0;
+    if (!r->may_stop) return ok;
+    int failed = ok ? INT_MAX : r->rank;
+    return CALL_MPI(r->call, MPI_Allreduce, MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MIN, r->comm) &&
+           nobody_failed(r, ok, failed, "could not convert its elements");
+}
+
+static bool reduce_piece(const reduction_t *r, void *src, void *dst, hsize_t first, int count) {
+    size_t bytes = (size_t)count * r->size;
+    void *own = place_of(r, r->pack, src, first, bytes);
+    void *work = r->receives ? place_of(r, r->unpack, dst, first, bytes) : NULL;
+    bool ok;
+    if (r->has_root) {
+        /* MPICH 4.0 crashes on MPI_IN_PLACE at another root than 0, so the two sides lie apart. */
+        bool packs = own == r->stage || own == work;
+        if (packs) own = (char *)r->stage + bytes;
+        ok = (!packs || pack_piece(r, src, own, first, bytes)) &&
+             CALL_MPI(r->call, MPI_Reduce, own, work, count, r->element, r->operation, r->root, r->comm);
+    } else {
+        ok = ((work == own && work != r->stage) || pack_piece(r, src, work, first, bytes)) &&
+             CALL_MPI(r->call, MPI_Allreduce, MPI_IN_PLACE, work, count, r->element, r->operation, r->comm);
+    }
+    return ok && (work != r->stage || H5Dplan_next(r->unpack, work, dst, &first, bytes) >= 0);
+}
+
+static herr_t run(reduction_t r, side_t src, side_t dst, const h5slab_plan_options_t *options) {
+    int ranks, is_inter;
+    if (!h5slab_mpi_is_running(r.call)) return -1;
+    if (r.comm == MPI_COMM_NULL) return h5slab_mpi_fail(r.call, "comm is MPI_COMM_NULL");
+    if (!CALL_MPI(r.call, MPI_Comm_test_inter, r.comm, &is_inter) ||
+        !CALL_MPI(r.call, MPI_Comm_rank, r.comm, &r.rank) ||
+        !CALL_MPI(r.call, MPI_Comm_size, r.comm, &ranks))
+        return -1;
+    if (is_inter) return h5slab_mpi_fail(r.call, "comm is an intercommunicator");
+
+    r.receives = !r.has_root || r.rank == r.root;
+    r.pack = r.unpack = r.combine = H5I_INVALID_HID;
+    bool ok = prepare(&r, &src, &dst, ranks, options);
+    ok = agree(&r, ok, dst.type);
+    for (hsize_t first = 0; ok && first < r.count; first += r.per_piece) {
+        hsize_t left = r.count - first;
+        ok = reduce_piece(&r, src.buf, dst.buf, first,
+                          (int)(left < r.per_piece ? left : r.per_piece));
+    }
+    release(&r);
+    return h5slab_mpi_traced(r.call, ok ? 0 : -1);
+}
+
+herr_t h5slab_mpi_allreduce(hid_t src_space, const void *src_buf, hid_t src_type, hid_t dst_space,
+                            void *dst_buf, hid_t dst_type, int op, MPI_Comm comm,
+                            const h5slab_plan_options_t *options) {
+    return run((reduction_t){.call = __func__, .comm = comm, .op = op},
+               (side_t){.space = src_space, .type = src_type, .buf = (void *)src_buf},
+               (side_t){.space = dst_space, .type = dst_type, .buf = dst_buf}, options);
+}
+
+herr_t h5slab_mpi_reduce(hid_t src_space, const void *src_buf, hid_t src_type, hid_t dst_space,
+                         void *dst_buf, hid_t dst_type, int op, int root, MPI_Comm comm,
+                         const h5slab_plan_options_t *options) {
+    return run(
+        (reduction_t){.call = __func__, .comm = comm, .op = op, .root = root, .has_root = true},
+        (side_t){.space = src_space, .type = src_type, .buf = (void *)src_buf},
+        (side_t){.space = dst_space, .type = dst_type, .buf = dst_buf}, options);
+}
