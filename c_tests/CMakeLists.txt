@@ -1,0 +1,122 @@
+# Each C file in these folders is a test program; adding one needs no change here.
+#
+#   allocation/  the extensions out of memory; these replace malloc, and run once for each library
+#                (allocation_standalone/ has HDF5's own calls)
+#   extension/   the extensions, with no other call than real HDF5 has
+#   hdf5/        HDF5's own calls where we agree with HDF5: real HDF5 must pass them too
+#   hosted/      what holds for libh5slab_hosted alone
+#   large/       transfers past 2^32 elements, which run once for each library
+#   standalone/  what holds for libh5slab alone
+
+find_package(Threads REQUIRED)
+
+set(simd_levels portable)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  list(APPEND simd_levels avx2 avx512)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  list(APPEND simd_levels neon)
+endif()
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.c)
+
+# h5slab_add_c_tests(VARIANT LINK target FOLDERS folder... [SIMD level...] [LAUNCHER program])
+#
+# Builds the folders' tests with the headers and libraries of `target`, as VARIANT.FOLDER.FILE,
+# and runs each once for each value of H5SLAB_SIMD.
+function(h5slab_add_c_tests variant)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LINK;LAUNCHER" "FOLDERS;SIMD")
+  add_library(${variant}.harness STATIC ${harness_sources})
+  target_include_directories(${variant}.harness PUBLIC harness)
+  target_link_libraries(${variant}.harness PUBLIC ${arg_LINK} Threads::Threads m ${CMAKE_DL_LIBS})
+
+  foreach(folder IN LISTS arg_FOLDERS)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+    foreach(source IN LISTS sources)
+      cmake_path(GET source STEM stem)
+      set(name ${variant}.${folder}.${stem})
+      add_executable(${name} "${source}")
+      target_link_libraries(${name} PRIVATE ${variant}.harness)
+      set(command ${name})
+      if(arg_LAUNCHER)
+        set(command "${arg_LAUNCHER}" $<TARGET_FILE:${name}>)
+      endif()
+      if(NOT arg_SIMD)
+        add_test(NAME ${name} COMMAND ${command})
+      endif()
+      foreach(level IN LISTS arg_SIMD)
+        add_test(NAME ${name}.${level} COMMAND ${command})
+        set_tests_properties(${name}.${level} PROPERTIES ENVIRONMENT H5SLAB_SIMD=${level})
+      endforeach()
+    endforeach()
+  endforeach()
+endfunction()
+
+h5slab_add_c_tests(h5slab LINK h5slab::h5slab
+  FOLDERS extension hdf5 standalone
+  SIMD ${simd_levels})
+
+if(CMAKE_CROSSCOMPILING)
+  message(STATUS "Only the C tests of libh5slab are built: the others run on the building machine")
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  target_compile_definitions(h5slab.harness PUBLIC "TEST_EMULATOR=\"${emulator}\"")
+  return()
+endif()
+
+set(H5SLAB_HDF5_PREFIX "$ENV{HDF5_PREFIX}" CACHE PATH "HDF5 2.2, for the tests")
+set(H5SLAB_HDF5_1_14_PREFIX "$ENV{HDF5_1_14_PREFIX}" CACHE PATH "HDF5 1.14, for the tests")
+find_program(H5SLAB_PYTHON python3 DOC "Python with NumPy and pytest, for the tests" REQUIRED)
+foreach(prefix IN ITEMS H5SLAB_HDF5_PREFIX H5SLAB_HDF5_1_14_PREFIX)
+  if(NOT EXISTS "${${prefix}}/include/hdf5.h")
+    message(FATAL_ERROR "The tests need an HDF5 in ${prefix}; scripts/test installs and sets it")
+  endif()
+endforeach()
+
+# Objects compiled against HDF5's own headers link with libh5slab alone, and run.
+function(h5slab_add_real_header_tests variant prefix)
+  add_library(${variant} INTERFACE)
+  target_include_directories(${variant} SYSTEM INTERFACE "${prefix}/include")
+  target_include_directories(${variant} INTERFACE "${PROJECT_SOURCE_DIR}/include")
+  target_link_libraries(${variant} INTERFACE $<LINK_ONLY:h5slab::h5slab>)
+  h5slab_add_c_tests(${variant} LINK ${variant} FOLDERS extension hdf5)
+endfunction()
+h5slab_add_real_header_tests(header-2.2 "${H5SLAB_HDF5_PREFIX}")
+h5slab_add_real_header_tests(header-1.14 "${H5SLAB_HDF5_1_14_PREFIX}")
+
+# h5slab_add_real_hdf5(TARGET VERSION PREFIX): the HDF5 in PREFIX as TARGET, and libh5slab_hosted
+# over it as hosted-VERSION, with its tests.
+function(h5slab_add_real_hdf5 target version prefix)
+  find_library(real_hdf5 hdf5 PATHS "${prefix}" PATH_SUFFIXES lib lib64
+    NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  add_library(${target} SHARED IMPORTED)
+  set_target_properties(${target} PROPERTIES
+    IMPORTED_LOCATION "${real_hdf5}"
+    INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include")
+  h5slab_link_hosted(hosted-${version} ${target} "${CMAKE_CURRENT_BINARY_DIR}/hosted-${version}")
+  h5slab_add_c_tests(hosted-${version} LINK hosted-${version} FOLDERS extension hosted)
+  target_compile_definitions(hosted-${version}.harness PUBLIC TEST_HOSTED)
+endfunction()
+h5slab_add_real_hdf5(libhdf5 2.2 "${H5SLAB_HDF5_PREFIX}")
+h5slab_add_real_hdf5(libhdf5-1.14 1.14 "${H5SLAB_HDF5_1_14_PREFIX}")
+h5slab_add_c_tests(libhdf5 LINK libhdf5 FOLDERS hdf5)
+h5slab_add_c_tests(once LINK h5slab::h5slab FOLDERS large allocation allocation_standalone)
+h5slab_add_c_tests(once-hosted LINK hosted-2.2 FOLDERS large allocation)
+target_compile_definitions(once-hosted.harness PUBLIC TEST_HOSTED)
+
+# h5slab_add_python_test(NAME FILE [VARIABLE=value...]): runs FILE with pytest.
+function(h5slab_add_python_test name file)
+  add_test(NAME ${name} COMMAND "${H5SLAB_PYTHON}" -B -m pytest -q -p no:cacheprovider
+    "--basetemp=${CMAKE_CURRENT_BINARY_DIR}/${name}.tmp" "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}")
+endfunction()
+
+add_subdirectory(encoding)
+add_subdirectory(differential)
+add_subdirectory(examples)
+add_subdirectory(fortran)
+add_subdirectory(mpi)
+add_subdirectory(manual)
+add_subdirectory(package)
+add_subdirectory(check)
+add_subdirectory(register)
+add_subdirectory(unloading)
+add_subdirectory(vol)
+include(memory_tools/tools.cmake)

@@ -1,0 +1,21 @@
+# A user's MPI project, with an installed h5slab. Each program is named after the target it links.
+cmake_minimum_required(VERSION 3.22)
+project(mpi_consumer LANGUAGES C)
+
+find_package(h5slab REQUIRED COMPONENTS ${COMPONENTS})
+foreach(component IN LISTS COMPONENTS)
+  set(source "${STENCIL}")
+  if(component MATCHES fortran)
+    enable_language(Fortran)
+    set(source sum.f90)
+  endif()
+  foreach(target IN ITEMS ${component} ${component}_static)
+    add_executable(${target} "${source}")
+    target_link_libraries(${target} PRIVATE h5slab::${target})
+  endforeach()
+endforeach()
+
+if(PARALLEL_HDF5)
+  add_executable(write_file write_file.c)
+  target_link_libraries(write_file PRIVATE h5slab::mpi_hosted)
+endif()

@@ -1,0 +1,282 @@
+/* The callbacks that HDF5 calls. A file is a list of named stores, and lasts until HDF5 unloads the
+ * connector. HDF5 refuses each operation whose callback is left out. */
+#include "transfer.h"
+
+#include <H5PLextern.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct file {
+    struct file *next;
+    struct dataset *datasets;
+    unsigned intent;
+    char name[];
+} file_t;
+
+typedef struct dataset {
+    struct dataset *next;
+    file_t *file;
+    store_t *store;
+    char *name; /* Null until an anonymous dataset is linked. */
+} dataset_t;
+
+static file_t *files;
+
+#define UNSUPPORTED(args) FAILURE("operation %d is not supported", (int)(args)->op_type)
+
+typedef struct {
+    const file_t *file;
+    hid_t *ids;
+    size_t room, count;
+} census_t;
+
+static herr_t count_id(hid_t id, void *data) {
+    census_t *census = data;
+    const void *object = H5VLobject(id);
+    const dataset_t *dataset = census->file->datasets;
+    while (dataset && dataset != object) dataset = dataset->next;
+    if ((dataset || object == census->file) && census->count < census->room) {
+        if (census->ids) census->ids[census->count] = id;
+        census->count++;
+    }
+    return 0;
+}
+
+/* Counts the ids that are open in a file, up to `room`, and lists them if `ids` is not null. */
+static size_t open_ids(const file_t *file, unsigned types, size_t room, hid_t *ids) {
+    census_t census = {file, ids, room, 0};
+    if (types & H5F_OBJ_FILE) H5Iiterate(H5I_FILE, count_id, &census);
+    if (types & H5F_OBJ_DATASET) H5Iiterate(H5I_DATASET, count_id, &census);
+    return census.count;
+}
+
+static bool is_open(const file_t *file) { return open_ids(file, H5F_OBJ_ALL, 1, NULL); }
+
+static file_t *find_file(const char *name) {
+    file_t *file = files;
+    while (file && strcmp(file->name, name)) file = file->next;
+    return file;
+}
+
+static void empty_file(file_t *file) {
+    for (dataset_t *dataset; (dataset = file->datasets); free(dataset)) {
+        file->datasets = dataset->next;
+        store_destroy(dataset->store);
+        free(dataset->name);
+    }
+}
+
+static void *file_create(const char *name, unsigned flags, hid_t fcpl, hid_t fapl, hid_t dxpl,
+                         void **request) {
+    file_t *file = find_file(name);
+    if (file && !(flags & H5F_ACC_TRUNC)) return NO_OBJECT("the file \"%s\" exists", name);
+    if (file && is_open(file)) return NO_OBJECT("the file \"%s\" is open", name);
+    if (!file) {
+        if (!(file = calloc(1, sizeof *file + strlen(name) + 1))) return NO_OBJECT("no memory");
+        strcpy(file->name, name);
+        file->next = files;
+        files = file;
+    }
+    empty_file(file);
+    file->intent = H5F_ACC_RDWR;
+    return file;
+}
+
+static void *file_open(const char *name, unsigned flags, hid_t fapl, hid_t dxpl, void **request) {
+    file_t *file = find_file(name);
+    if (!file) return NO_OBJECT("there is no file \"%s\"", name);
+    if (is_open(file) && file->intent != (flags & H5F_ACC_RDWR))
+        return NO_OBJECT("the file \"%s\" is open in another mode", name);
+    file->intent = flags & H5F_ACC_RDWR;
+    return file;
+}
+
+static herr_t file_get(void *object, H5VL_file_get_args_t *args, hid_t dxpl, void **request) {
+    const file_t *file = object;
+    const H5VL_file_get_obj_ids_args_t *list = &args->args.get_obj_ids;
+    switch (args->op_type) {
+    case H5VL_FILE_GET_INTENT:
+        *args->args.get_intent.flags = file->intent;
+        return 0;
+    case H5VL_FILE_GET_OBJ_COUNT:
+        *args->args.get_obj_count.count =
+            open_ids(file, args->args.get_obj_count.types, SIZE_MAX, NULL);
+        return 0;
+    case H5VL_FILE_GET_OBJ_IDS:
+        *list->count = open_ids(file, list->types, list->max_objs, list->oid_list);
+        return 0;
+    default:
+        return UNSUPPORTED(args);
+    }
+}
+
+static herr_t file_specific(void *object, H5VL_file_specific_args_t *args, hid_t dxpl,
+                            void **request) {
+    return args->op_type == H5VL_FILE_FLUSH ? 0 : UNSUPPORTED(args);
+}
+
+static herr_t check_writable(const file_t *file) {
+    return file->intent & H5F_ACC_RDWR ? 0 : FAILURE("the file \"%s\" is read-only", file->name);
+}
+
+static file_t *file_of(void *object, const H5VL_loc_params_t *location) {
+    return location->obj_type == H5I_FILE ? object : ((dataset_t *)object)->file;
+}
+
+/* There are no groups, so "/x" is "x". */
+static const char *without_root(const char *name) { return name + strspn(name, "/"); }
+
+static dataset_t *find_dataset(const file_t *file, const char *name) {
+    dataset_t *dataset = file->datasets;
+    while (dataset && (!dataset->name || strcmp(dataset->name, without_root(name))))
+        dataset = dataset->next;
+    return dataset;
+}
+
+static herr_t give_name(dataset_t *dataset, const char *name) {
+    if (find_dataset(dataset->file, name)) return FAILURE("the dataset \"%s\" exists", name);
+    if (!(dataset->name = malloc(strlen(name) + 1))) return FAILURE("no memory");
+    strcpy(dataset->name, without_root(name));
+    return 0;
+}
+
+static void *dataset_create(void *object, const H5VL_loc_params_t *location, const char *name,
+                            hid_t lcpl, hid_t type, hid_t space, hid_t dcpl, hid_t dapl, hid_t dxpl,
+                            void **request) {
+    file_t *file = file_of(object, location);
+    if (check_writable(file) < 0) return NULL;
+    dataset_t *dataset = malloc(sizeof *dataset);
+    if (!dataset) return NO_OBJECT("no memory");
+    *dataset = (dataset_t){.next = file->datasets, .file = file};
+    if ((name && give_name(dataset, name) < 0) ||
+        !(dataset->store = store_create(type, space, dcpl))) {
+        free(dataset->name);
+        free(dataset);
+        return NULL;
+    }
+    return file->datasets = dataset;
+}
+
+/* h5py's file["x"] = values makes an anonymous dataset, and then links it with H5Olink. */
+static herr_t link_create(H5VL_link_create_args_t *args, void *object,
+                          const H5VL_loc_params_t *location, hid_t lcpl, hid_t lapl, hid_t dxpl,
+                          void **request) {
+    if (args->op_type != H5VL_LINK_CREATE_HARD) return UNSUPPORTED(args);
+    const H5VL_loc_params_t *target = &args->args.hard.curr_loc_params;
+    dataset_t *dataset = args->args.hard.curr_obj;
+    if (target->type != H5VL_OBJECT_BY_SELF || target->obj_type != H5I_DATASET || dataset->name ||
+        dataset->file != file_of(object, location))
+        return FAILURE("only an anonymous dataset of the same file can be linked");
+    return give_name(dataset, location->loc_data.loc_by_name.name);
+}
+
+static void *dataset_open(void *object, const H5VL_loc_params_t *location, const char *name,
+                          hid_t dapl, hid_t dxpl, void **request) {
+    dataset_t *dataset = find_dataset(file_of(object, location), name);
+    return dataset ? dataset : NO_OBJECT("there is no dataset \"%s\"", name);
+}
+
+static herr_t dataset_read(size_t count, void *objects[], hid_t mem_types[], hid_t mem_spaces[],
+                           hid_t file_spaces[], hid_t dxpl, void *bufs[], void **request) {
+    for (size_t i = 0; i < count; i++) {
+        const dataset_t *dataset = objects[i];
+        if (transfer_read(dataset->store, mem_types[i], mem_spaces[i], file_spaces[i], dxpl,
+                          bufs[i]) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+static herr_t dataset_write(size_t count, void *objects[], hid_t mem_types[], hid_t mem_spaces[],
+                            hid_t file_spaces[], hid_t dxpl, const void *bufs[], void **request) {
+    for (size_t i = 0; i < count; i++) {
+        const dataset_t *dataset = objects[i];
+        if (check_writable(dataset->file) < 0 ||
+            transfer_write(dataset->store, mem_types[i], mem_spaces[i], file_spaces[i], dxpl,
+                           bufs[i]) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+static herr_t dataset_get(void *object, H5VL_dataset_get_args_t *args, hid_t dxpl, void **request) {
+    const store_t *store = ((dataset_t *)object)->store;
+    switch (args->op_type) {
+    case H5VL_DATASET_GET_SPACE:
+        return (args->args.get_space.space_id = H5Scopy(store->space)) < 0 ? -1 : 0;
+    case H5VL_DATASET_GET_TYPE:
+        return (args->args.get_type.type_id = H5Tcopy(store->type)) < 0 ? -1 : 0;
+    case H5VL_DATASET_GET_DCPL:
+        return (args->args.get_dcpl.dcpl_id = H5Pcopy(store->dcpl)) < 0 ? -1 : 0;
+    default:
+        return UNSUPPORTED(args);
+    }
+}
+
+static herr_t dataset_specific(void *object, H5VL_dataset_specific_args_t *args, hid_t dxpl,
+                               void **request) {
+    const dataset_t *dataset = object;
+    if (args->op_type != H5VL_DATASET_SET_EXTENT) return UNSUPPORTED(args);
+    if (check_writable(dataset->file) < 0) return -1;
+    return store_resize(dataset->store, args->args.set_extent.size);
+}
+
+/* h5py opens a dataset as an object, and then asks for its file. */
+static void *object_open(void *object, const H5VL_loc_params_t *location, H5I_type_t *opened_type,
+                         hid_t dxpl, void **request) {
+    if (location->type != H5VL_OBJECT_BY_NAME) return NO_OBJECT("objects are opened by name");
+    *opened_type = H5I_DATASET;
+    return dataset_open(object, location, location->loc_data.loc_by_name.name, H5P_DEFAULT, dxpl,
+                        request);
+}
+
+static herr_t object_get(void *object, const H5VL_loc_params_t *location,
+                         H5VL_object_get_args_t *args, hid_t dxpl, void **request) {
+    if (args->op_type != H5VL_OBJECT_GET_FILE) return UNSUPPORTED(args);
+    *args->args.get_file.file = file_of(object, location);
+    return 0;
+}
+
+/* Objects outlive their ids. */
+static herr_t close_object(void *object, hid_t dxpl, void **request) { return 0; }
+
+static herr_t query_optional(void *object, H5VL_subclass_t subclass, int operation,
+                             uint64_t *flags) {
+    *flags = 0;
+    return 0;
+}
+
+static herr_t terminate(void) {
+    for (file_t *file; (file = files); free(file)) {
+        files = file->next;
+        empty_file(file);
+    }
+    return 0;
+}
+
+static const H5VL_class_t connector = {
+    .version = H5VL_VERSION,
+    .value = 410, /* HDF5 keeps 256 to 511 for testing. */
+    .name = "h5slab_memory",
+    .cap_flags = H5VL_CAP_FLAG_FILE_BASIC | H5VL_CAP_FLAG_DATASET_BASIC | H5VL_CAP_FLAG_FILL_VALUES,
+    .terminate = terminate,
+    .file_cls = {.create = file_create,
+                 .open = file_open,
+                 .get = file_get,
+                 .specific = file_specific,
+                 .close = close_object},
+    .dataset_cls = {.create = dataset_create,
+                    .open = dataset_open,
+                    .read = dataset_read,
+                    .write = dataset_write,
+                    .get = dataset_get,
+                    .specific = dataset_specific,
+                    .close = close_object},
+    .link_cls = {.create = link_create},
+    .object_cls = {.open = object_open, .get = object_get},
+    .introspect_cls = {.opt_query = query_optional},
+};
+
+H5PL_type_t H5PLget_plugin_type(void) { return H5PL_TYPE_VOL; }
+
+const void *H5PLget_plugin_info(void) { return &connector; }
