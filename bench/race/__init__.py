@@ -1,0 +1,1 @@
+"""The race's report, which the chart shares."""
