@@ -52,7 +52,8 @@ impl Display for Transfer<'_> {
             }
             #[cfg(target_arch = "x86_64")]
             Route::Spaced { streams, .. } => {
-                kernels.push("permute");
+                let permutes = piece.simd.level() == crate::kernel::Level::Avx512;
+                kernels.push(if permutes { "permute" } else { "strided" });
                 kernels.extend(streams.then_some("stream"));
             }
             Route::Nested(_) => kernels.push("strided"),

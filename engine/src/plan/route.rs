@@ -108,16 +108,15 @@ impl Route {
         use crate::kernel::number::NumberKernel;
         let Piece { src, dst, conversion, .. } = piece;
         let row = src.layout.filter(|_| dst.layout.is_none())?.row_of_single_elements()?;
+        let streams = piece.streams && NumberKernel::streams_spaced(piece.simd, src.size, dst.size);
         // The copy kernels are as fast, but cannot bypass the cache.
-        let kernel = if conversion.is_copy() && piece.streams {
+        let kernel = if conversion.is_copy() && streams {
             let bits = Machine::native(Number::ALL.into_iter().find(|n| n.size() == src.size)?);
             NumberKernel::new(bits, bits, piece.simd)
         } else {
             conversion.as_kernel(piece.hooks)?
         };
         let stride = row.stride * src.size as u64;
-        // Only a whole vector can be streamed.
-        let streams = piece.streams && dst.size >= src.size;
         kernel.takes_spaced(row.count, stride).then_some(Route::Spaced { kernel, streams })
     }
 

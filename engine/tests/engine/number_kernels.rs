@@ -130,7 +130,7 @@ fn spaced_numbers_convert_like_packed_ones() {
     let counts = |lanes| [2 * lanes, 2 * lanes + 6].into_iter();
     for_each_run(counts, |src, dst, input, result| {
         let columns = (input.len() / src.size() / 2) as u64;
-        for stride in [2, 3, 4, 8] {
+        for stride in [2, 3, 4, 5, 8] {
             let width = (columns - 1) * stride + 1;
             if 2 * width as usize * src.size() > ROOM {
                 continue;
@@ -153,6 +153,20 @@ fn spaced_numbers_convert_like_packed_ones() {
                 // SAFETY: the buffers hold the extent and the result.
                 unsafe { transfer.run(from.as_ptr(), to.as_mut_ptr()).unwrap() };
                 assert!(to == result, "{src:?} to {dst:?}, {columns} by {stride}, on {simd:?}");
+
+                // Pieces leave parts of rows, down to one number, that no register is filled by.
+                for piece in [1, 3, 7, 11] {
+                    let pieces = result.chunks(piece * dst.size());
+                    for (first, expected) in (0..).step_by(piece).zip(pieces) {
+                        let to = &mut arena.dst.high()[ROOM - expected.len()..];
+                        to.fill(UNTOUCHED);
+                        let count = (expected.len() / dst.size()) as u64;
+                        // SAFETY: the buffers hold the extent and the piece.
+                        unsafe { transfer.run_piece(from.as_ptr(), to.as_mut_ptr(), first, count) }
+                            .unwrap();
+                        assert!(to == expected, "{src:?} to {dst:?}, {count} at {first}, {simd:?}");
+                    }
+                }
             }
         }
     });

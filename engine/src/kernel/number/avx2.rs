@@ -12,7 +12,7 @@ use std::arch::x86_64::{
 
 use super::portable::{self, Cast, Scalar};
 use super::vector::{self, Orders, Vector};
-use super::{Swaps, Table, table};
+use super::{Swaps, Table, halving, table};
 use crate::datatype::Number::{self, *};
 
 pub(super) static TABLE: Table = table!(convert);
@@ -23,6 +23,9 @@ pub(super) static TABLE: Table = table!(convert);
 unsafe fn convert<S: Cast<D>, D: Scalar>(src: *const u8, dst: *mut u8, count: usize, swaps: Swaps) {
     if count < const { vector::lanes::<__m256i, S, D>() } {
         return portable::convert::<S, D>(src, dst, count, swaps);
+    }
+    if const { halving::suits::<S, D>() } && count >= halving::LANES {
+        return halving::convert::<S, D>(src, dst, count, swaps);
     }
     let orders = Orders::new::<S, D>(swaps);
     if swaps.src || swaps.dst {

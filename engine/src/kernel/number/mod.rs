@@ -5,9 +5,13 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod extended;
+#[cfg(target_arch = "x86_64")]
+mod halving;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod passes;
+#[cfg(target_arch = "x86_64")]
+mod picked;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod spaced;

@@ -1,17 +1,17 @@
 //! Picks numbers that lie a few bytes apart, converts them and packs them, in one pass. Through a
-//! stage, reading and converting would take turns.
+//! stage, reading and converting would take turns. The loop here is AVX-512's; AVX2 has [`picked`].
 
 use super::avx512::store;
 use super::portable::Scalar;
 use super::vector::{self, Orders, Vector};
-use super::{NumberKernel, Swaps, Table, table};
-use crate::kernel::Level;
+use super::{NumberKernel, Swaps, Table, picked, table};
 use crate::kernel::copy::{Grid, comb};
+use crate::kernel::{Level, Simd};
 use std::arch::x86_64::*;
 
 const VECTOR: usize = 64;
 
-type Loop = unsafe fn(*const u8, *mut u8, &Grid, Swaps, bool);
+pub(super) type Loop = unsafe fn(*const u8, *mut u8, &Grid, Swaps, bool);
 
 static TABLE: Table<Loop> = table!(convert);
 
@@ -19,11 +19,19 @@ impl NumberKernel {
     /// Whether [`Self::run_spaced`] takes rows of `count` numbers that are `stride` bytes apart.
     pub fn takes_spaced(&self, count: u64, stride: u64) -> bool {
         let (src, dst) = (self.numbers.0.size() as u64, self.numbers.1.size() as u64);
+        if self.simd.level() == Level::Avx2 {
+            return picked::suits(src, count);
+        }
         let lanes = VECTOR as u64 / src.max(dst);
         self.simd.level() == Level::Avx512
             && count >= lanes
             && (src..=(2 * VECTOR as u64 - src) / (lanes - 1)).contains(&stride)
             && is_x86_feature_detected!("avx512vbmi")
+    }
+
+    /// Whether [`Self::run_spaced`] can bypass the cache, which takes stores of a whole line.
+    pub fn streams_spaced(simd: Simd, src_size: usize, dst_size: usize) -> bool {
+        simd.level() == Level::Avx512 && dst_size >= src_size
     }
 
     /// Converts the numbers of `grid`, whose rows are packed in the destination. If `streams`, the
@@ -33,7 +41,8 @@ impl NumberKernel {
     /// [`Self::takes_spaced`] has accepted the source's inner stride, the numbers are valid on both
     /// sides and share no byte, and if `streams`, a `Stream` is dropped before they are used.
     pub unsafe fn run_spaced(&self, src: *const u8, dst: *mut u8, grid: &Grid, streams: bool) {
-        let convert = TABLE[self.numbers.0 as usize][self.numbers.1 as usize];
+        let table = if self.simd.level() == Level::Avx2 { &picked::TABLE } else { &TABLE };
+        let convert = table[self.numbers.0 as usize][self.numbers.1 as usize];
         // SAFETY: the same contract.
         unsafe { convert(src, dst, grid, self.swaps, streams) }
     }

@@ -45,7 +45,7 @@ pub(super) const fn lanes<V, S, D>() -> usize {
 /// either side or on both.
 #[derive(Clone, Copy)]
 pub(super) struct Orders<V> {
-    src: V,
+    pub(super) src: V,
     pub(super) dst: V,
 }
 
