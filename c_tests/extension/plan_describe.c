@@ -18,7 +18,9 @@ static void the_text_names_layouts_conversion_and_kernels(void) {
     CHECK(strstr(text, "source: 1000 times at stride 3: a run of 1, from element 1"));
     CHECK(strstr(text, "destination: packed"));
     CHECK(strstr(text, "conversion: f64 to f32"));
-    CHECK(strstr(text, "route: staged"));
+    /* Only AVX2 converts in one pass at this stride. */
+    const char *route = strstr(text, "(avx2)") ? "route: picked and packed" : "route: staged";
+    CHECK(strstr(text, route));
     CHECK(strstr(text, "kernels: permute, convert") || strstr(text, "kernels: strided, convert"));
 }
 
