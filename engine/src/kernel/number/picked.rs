@@ -9,7 +9,7 @@ use super::{Swaps, Table, table};
 use crate::kernel::copy::Grid;
 use std::arch::x86_64::*;
 
-/// Smaller numbers are packed faster by the copy kernels' byte shuffles.
+/// Smaller numbers would take up to 32 loads a register, so they are left to the copy kernels.
 const SMALLEST: usize = 4;
 
 const FEWEST_IN_ROW: u64 = 8;
@@ -74,7 +74,8 @@ unsafe fn each<S, D>(
                 let (src, dst) = inner.advance(src, dst, index);
                 store(change(pick::<S>(src, inner.src, lanes)), dst, lanes * size_of::<D>());
             };
-            // The last step may overlap its neighbour, which is harmless as the source does not change.
+            // As in `vector::cover`, the last step may overlap its neighbour. That loop is not
+            // used, because it takes about a third longer on short rows.
             let last = inner.count - lanes;
             for turn in 0..last.div_ceil(lanes) {
                 step(turn * lanes);
