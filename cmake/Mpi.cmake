@@ -13,7 +13,7 @@ function(h5slab_add_mpi_library target base mpi)
 
   add_library(${target} SHARED $<TARGET_OBJECTS:${target}_objects>)
   target_include_directories(${target} INTERFACE "${PROJECT_SOURCE_DIR}/mpi")
-  target_link_libraries(${target} PUBLIC ${base} ${mpi})
+  target_link_libraries(${target} PUBLIC ${base} ${mpi} PRIVATE m)
   target_link_options(${target} PRIVATE LINKER:--no-undefined)
   set_target_properties(${target} PROPERTIES
     SOVERSION ${PROJECT_VERSION_MAJOR}

@@ -14,3 +14,15 @@ __attribute__((visibility("hidden"))) hid_t h5slab_private_decode_type(const voi
     return H5Tdecode(bytes);
 #endif
 }
+
+/* Exchanges the handler of H5Eset_auto1 and its data, which a host may be built without. */
+__attribute__((visibility("hidden"))) void h5slab_private_swap_old_handler(herr_t (**handler)(void *),
+                                                                           void **data) {
+#ifdef H5_NO_DEPRECATED_SYMBOLS
+    (void)handler, (void)data;
+#else
+    H5E_auto1_t new_handler = *handler;
+    void *new_data = *data;
+    if (H5Eget_auto1(handler, data) >= 0) H5Eset_auto1(new_handler, new_data);
+#endif
+}

@@ -409,7 +409,7 @@ typedef struct h5slab_transport_t {
 #define H5SLAB_KEEPS_DST 2
 
 /**
- * Source elements hold variable-length sequences or strings, at any depth.
+ * Source elements hold variable-length sequences or strings, or an `H5T_STD_REF`, at any depth.
  */
 #define H5SLAB_SRC_POINTERS 4
 
@@ -813,6 +813,18 @@ herr_t H5Dscatter_buffered(size_t src_buf_size,
                            void *dst_buf,
                            H5D_refill_func_t op,
                            void *op_data);
+
+/**
+ * For a binding: keeps a number with one array of a plan or an exchange, such as the type that it
+ * has in the binding's language. A plan's source has `index` 0 and its destination 1. An exchange
+ * has the parts that are had, and then those that are wanted. The library gives it no meaning.
+ */
+herr_t h5slab_set_array_tag(hid_t id, size_t index, int64_t tag);
+
+/**
+ * Gives the number of `h5slab_set_array_tag`, or 0 if none was set.
+ */
+herr_t h5slab_get_array_tag(hid_t id, size_t index, int64_t *tag);
 
 /**
  * Copies the k-th selected element of `src_buf` to the k-th selected element of `dst_buf`. The

@@ -14,11 +14,12 @@ extern "C" {
  * `double`, in either byte order, wherever HDF5 itself is slow or wrong. That holds for every read,
  * write and `H5Tconvert`, also within compounds and arrays, and the exception callback is honoured.
  *
- * Integers saturate, NaN becomes the integer 0, and floats round once, to nearest even. Functions
- * that the program has registered for the same pairs are replaced.
+ * Integers saturate, and floats round once, to nearest even. NaN becomes the integer that HDF5 makes
+ * of it. Functions that the program has registered for the same pairs are replaced.
  *
- * It lasts until `H5close`, and until then further calls do nothing. No thread may be inside a
- * conversion. Returns 0, or -1 with perhaps some of the pairs installed.
+ * It lasts until `H5close`, and until then further calls do nothing. With a thread-safe HDF5, other
+ * threads may be in any call. Do not make it from a conversion's callback. Returns 0, or -1 with
+ * perhaps some of the pairs installed.
  */
 herr_t h5slab_register_conversions(void);
 

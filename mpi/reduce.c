@@ -1,5 +1,6 @@
 /* Reductions over selections. Each piece is packed by a plan, reduced by MPI and unpacked by a
  * plan. The ranks compare their arguments first, so that a fault on one ends the call on all. */
+#include <fenv.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -181,7 +182,7 @@ static bool prepare(reduction_t *r, side_t *src, side_t *dst, int ranks,
     if (!measure(r, src, dst, options) || h5slab_query_conversion(src->type, dst->type, &flags) < 0)
         return false;
     if (flags & H5SLAB_DST_POINTERS)
-        return refuse(r, "dst_type holds variable-length data, which cannot be reduced");
+        return refuse(r, "dst_type holds variable-length data or references, which cannot be reduced");
     if (r->size > INT_MAX) return refuse(r, "dst_type is larger than the limit of INT_MAX bytes");
     if (r->count > 0 && !src->buf) return refuse(r, "the source's buffer is a null pointer");
     if (r->count > 0 && r->receives && !dst->buf) return refuse(r, "dst_buf is a null pointer");
@@ -314,6 +315,17 @@ static bool pack_piece(const reduction_t *r, const void *src, void *work, hsize_
            nobody_failed(r, ok, failed, "could not convert its elements");
 }
 
+/* MPI's own sums and products are to round as ours do, whatever traps and modes the program has set. */
+static bool reduce_over_ranks(const reduction_t *r, const void *own, void *work, int count) {
+    fenv_t program;
+    bool computes = r->element == MPI_DOUBLE || r->element == MPI_FLOAT;
+    if (computes) fegetenv(&program), fesetenv(FE_DFL_ENV);
+    int code = r->has_root ? MPI_Reduce(own, work, count, r->element, r->operation, r->root, r->comm)
+                           : MPI_Allreduce(own, work, count, r->element, r->operation, r->comm);
+    if (computes) fesetenv(&program);
+    return h5slab_mpi_ok(r->call, r->has_root ? "MPI_Reduce" : "MPI_Allreduce", code);
+}
+
 static bool reduce_piece(const reduction_t *r, void *src, void *dst, hsize_t first, int count) {
     size_t bytes = (size_t)count * r->size;
     void *own = place_of(r, r->pack, src, first, bytes);
@@ -323,11 +335,10 @@ static bool reduce_piece(const reduction_t *r, void *src, void *dst, hsize_t fir
         /* MPICH 4.0 crashes on MPI_IN_PLACE at another root than 0, so the two sides lie apart. */
         bool packs = own == r->stage || own == work;
         if (packs) own = (char *)r->stage + bytes;
-        ok = (!packs || pack_piece(r, src, own, first, bytes)) &&
-             CALL_MPI(r->call, MPI_Reduce, own, work, count, r->element, r->operation, r->root, r->comm);
+        ok = (!packs || pack_piece(r, src, own, first, bytes)) && reduce_over_ranks(r, own, work, count);
     } else {
         ok = ((work == own && work != r->stage) || pack_piece(r, src, work, first, bytes)) &&
-             CALL_MPI(r->call, MPI_Allreduce, MPI_IN_PLACE, work, count, r->element, r->operation, r->comm);
+             reduce_over_ranks(r, MPI_IN_PLACE, work, count);
     }
     return ok && (work != r->stage || H5Dplan_next(r->unpack, work, dst, &first, bytes) >= 0);
 }

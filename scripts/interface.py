@@ -66,8 +66,9 @@ def c_entries(header: Path) -> Iterator[str]:
 
 
 def fortran_list(text: str) -> list[str]:
-    """Splits at the commas that are outside parentheses."""
-    return [item.strip() for item in re.findall(r"(?:[^,(]|\((?:[^()]|\([^()]*\))*\))+", text)]
+    """Splits at the commas that are outside parentheses and brackets."""
+    item = r"(?:\[[^]]*\]|[^,(]|\((?:[^()]|\([^()]*\))*\))+"
+    return [found.strip() for found in re.findall(item, text)]
 
 
 def fortran_variables(body: str) -> dict[str, str]:

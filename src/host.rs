@@ -3,6 +3,7 @@
 use crate::Library;
 use crate::abi::hid_t;
 use crate::failure::{Cause, Failure, Result};
+use core::ffi::CStr;
 use h5slab_engine::convert::{Conversion, Hooks};
 use h5slab_engine::counter::{self, Counter};
 use h5slab_engine::datatype::Datatype;
@@ -18,7 +19,7 @@ pub trait Host {
     fn begin_call();
 
     /// Puts `failure` on the calling thread's error stack.
-    fn report(call: &'static str, failure: Failure);
+    fn report(call: &'static CStr, failure: Failure);
 
     /// Sees to it that the next `H5close` closes the requests, if it does not close every id of ours.
     fn abandon_requests_at_close() -> Result<()> {
@@ -49,6 +50,14 @@ pub trait Host {
     /// A dataspace's selection as it is now, with its offset. It must lie within the extent.
     fn layout(space: hid_t) -> Result<impl Deref<Target = Layout>>;
 
+    /// [`Self::layout`] for the calls that, like `H5Dread`, need the dataspace to have an extent.
+    #[inline(always)]
+    fn layout_with_extent(space: hid_t) -> Result<impl Deref<Target = Layout>> {
+        let layout = Self::layout(space)?;
+        layout.check_has_extent()?;
+        Ok(layout)
+    }
+
     /// The same for set operations, which [`Self::layout`] does not allow. It may cost more.
     fn selection(space: hid_t) -> Result<Snapshot>;
 
@@ -68,7 +77,7 @@ pub trait Host {
 
 /// Runs the body of the entry point `call`. On an error or a panic, reports it and returns `failed`.
 #[inline(always)]
-pub fn enter<T>(call: &'static str, failed: T, body: impl FnOnce() -> Result<T>) -> T {
+pub fn enter<T>(call: &'static CStr, failed: T, body: impl FnOnce() -> Result<T>) -> T {
     counter::add(Counter::Calls, 1);
     Library::begin_call();
     enter_keeping_errors(call, failed, body)
@@ -78,7 +87,7 @@ pub fn enter<T>(call: &'static str, failed: T, body: impl FnOnce() -> Result<T>)
 /// counted.
 #[inline(always)]
 pub fn enter_keeping_errors<T>(
-    call: &'static str,
+    call: &'static CStr,
     failed: T,
     body: impl FnOnce() -> Result<T>,
 ) -> T {

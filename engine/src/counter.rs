@@ -1,6 +1,6 @@
 //! Counts what the library does, for tools.
 //!
-//! A thread adds to the counts in its own [`local::Block`], and a reader sums the blocks.
+//! A thread adds to the counts in its own `local::Block`, and a reader sums the blocks.
 
 #![forbid(unsafe_code)]
 

@@ -9,14 +9,16 @@ use crate::counter::Counts;
 use crate::process::AtThreadEnd;
 use core::ffi::c_void;
 use std::cell::Cell;
+use std::marker::PhantomData;
+use std::num::NonZeroUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 /// Aligned so that no two threads write to one pair of cache lines.
 #[repr(align(128))]
-pub struct Block {
+pub(crate) struct Block {
     /// The addresses of shared objects that the thread is reading, or 0.
-    pub pins: [AtomicUsize; 8],
+    pins: [AtomicUsize; 8],
     pub(crate) counts: Counts,
     owned: AtomicBool,
 }
@@ -42,7 +44,7 @@ static GIVE_BACK: AtThreadEnd = AtThreadEnd::new(give_back);
 
 /// The calling thread's block. A thread that is ending, or found every block owned, has none.
 #[inline(always)]
-pub fn own() -> Option<&'static Block> {
+pub(crate) fn own() -> Option<&'static Block> {
     #[cold]
     #[inline(never)]
     fn first_use() -> Option<&'static Block> {
@@ -56,8 +58,34 @@ pub fn own() -> Option<&'static Block> {
 
 /// Every block that has had an owner.
 #[inline]
-pub fn all() -> &'static [Block] {
+pub(crate) fn all() -> &'static [Block] {
     &BLOCKS[..BLOCKS_USED.load(SeqCst)]
+}
+
+/// Says that this thread is reading the object at some address, until it is dropped.
+pub struct Pin(&'static AtomicUsize, PhantomData<*const ()>);
+
+impl Pin {
+    /// A sequentially consistent store. `None` if the thread has no pin to spare.
+    #[inline(always)]
+    pub fn on(address: NonZeroUsize) -> Option<Pin> {
+        let pin = own()?.pins.iter().find(|pin| pin.load(Relaxed) == 0)?;
+        pin.store(address.get(), SeqCst);
+        Some(Pin(pin, PhantomData))
+    }
+
+    /// Whether any thread has a pin on `address`, by sequentially consistent loads.
+    #[inline]
+    pub fn is_on(address: usize) -> bool {
+        all().iter().flat_map(|block| &block.pins).any(|pin| pin.load(SeqCst) == address)
+    }
+}
+
+impl Drop for Pin {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0.store(0, Release);
+    }
 }
 
 fn take() -> Option<&'static Block> {

@@ -91,17 +91,9 @@ static herr_t write_chunk(const h5slab_chunk_t *chunk, void *data) {
     return store->holds_pointers ? store_compact(store, stored) : 0;
 }
 
-static bool has_transform(hid_t dxpl) {
-    ssize_t length;
-    H5E_BEGIN_TRY { length = H5Pget_data_transform(dxpl, NULL, 0); }
-    H5E_END_TRY
-    return length > 0;
-}
-
 static herr_t serve(request_t *request, hid_t mem_space, hid_t file_space,
                     h5slab_chunk_func_t each_chunk) {
     const store_t *store = request->store;
-    if (has_transform(request->dxpl)) return FAILURE("data transforms are not supported");
     if (h5slab_resolve_spaces(store->space, mem_space, file_space, &mem_space, &file_space) < 0)
         return -1;
     request->wire_bytes = store->element_bytes > WIRE_BYTES ? store->element_bytes : WIRE_BYTES;

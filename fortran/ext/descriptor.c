@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 bool array_refuse(const array_t *array, const char *format, ...) {
     char message[256];
@@ -33,8 +34,8 @@ bool array_read(array_t *array, const CFI_cdesc_t *descriptor, const char *name)
         array->strides[rank - 1 - i] = dim->sm;
         array->count *= extent;
     }
-    /* gfortran gives an empty section such as a(5:3) an extent of -1 too, but no assumed-size array
-     * has gaps. */
+    /* gfortran gives an empty section such as a(5:3) an extent of -1 too. Only gaps tell the two
+     * apart, as no assumed-size array has any. */
     if (is_contiguous && rank > 0 && descriptor->dim[rank - 1].extent == -1) return true;
     array->memory.rank = (size_t)rank;
     array->memory.dims = array->dims;
@@ -42,8 +43,10 @@ bool array_read(array_t *array, const CFI_cdesc_t *descriptor, const char *name)
     return true;
 }
 
-hid_t array_space(const array_t *array, hid_t space) {
-    return space == H5S_ALL && !array->memory.dims ? H5S_BLOCK : space;
+bool array_takes_space(const array_t *array, hid_t space) {
+    return space != H5S_ALL || array->memory.dims ||
+           array_refuse(array, "H5S_ALL_F needs the array's size, but it is of assumed size or an "
+                               "empty section like a(i:i-2); give H5S_BLOCK_F or a dataspace");
 }
 
 bool array_staging(const array_t *array, size_t element_size, size_t *bytes) {
@@ -63,29 +66,59 @@ void close_keeping_errors(herr_t (*close)(hid_t), hid_t id) {
     if (errors >= 0) H5Eset_current_stack(errors);
 }
 
-/* Not a switch, as a compiler may give several names one code. Logicals count as integers. */
-static bool is_integer(CFI_type_t code) {
+static bool is_logical(CFI_type_t code) {
 #ifdef CFI_type_mask
     /* gfortran has no names for the codes of its wider logicals. */
-    return (code & CFI_type_mask) == CFI_type_Integer || (code & CFI_type_mask) == CFI_type_Logical;
+    return (code & CFI_type_mask) == CFI_type_Logical;
+#else
+    return code == CFI_type_Bool;
+#endif
+}
+
+/* Not a switch, as a compiler may give several names one code. */
+static bool is_integer(CFI_type_t code) {
+#ifdef CFI_type_mask
+    return (code & CFI_type_mask) == CFI_type_Integer;
 #else
     static const CFI_type_t codes[] = {
         CFI_type_int8_t, CFI_type_int16_t, CFI_type_int32_t, CFI_type_int64_t,
         CFI_type_int_least8_t, CFI_type_int_least16_t, CFI_type_int_least32_t,
         CFI_type_int_least64_t, CFI_type_signed_char, CFI_type_short, CFI_type_int, CFI_type_long,
-        CFI_type_long_long, CFI_type_Bool};
+        CFI_type_long_long};
     for (size_t i = 0; i < sizeof codes / sizeof *codes; i++)
         if (code == codes[i]) return true;
     return false;
 #endif
 }
 
-/* The predefined type of these elements, if there is one. */
-static hid_t predefined_type(CFI_type_t code, size_t size) {
-    if (code == CFI_type_double) return H5T_NATIVE_DOUBLE;
-    if (code == CFI_type_float) return H5T_NATIVE_FLOAT;
-    if (code == CFI_type_long_double) return H5T_NATIVE_LDOUBLE;
-    if (!is_integer(code)) return H5I_INVALID_HID;
+static const char *type_name(CFI_type_t code) {
+    if (is_integer(code)) return "integer";
+    if (is_logical(code)) return "logical";
+    if (code == CFI_type_float || code == CFI_type_double || code == CFI_type_long_double) return "real";
+    if (code == CFI_type_float_Complex || code == CFI_type_double_Complex ||
+        code == CFI_type_long_double_Complex)
+        return "complex";
+#ifdef CFI_type_float128
+    if (code == CFI_type_float128) return "real";
+    if (code == CFI_type_float128_Complex) return "complex";
+#endif
+    return code == CFI_type_struct ? "a derived type" : "character";
+}
+
+void array_note_type(const array_t *array, hid_t id, size_t index) {
+    h5slab_set_array_tag(id, index, array->code);
+}
+
+bool array_is_as_planned(const array_t *array, hid_t id, size_t index) {
+    int64_t planned;
+    if (h5slab_get_array_tag(id, index, &planned) < 0) return false;
+    if (planned == 0 || planned == array->code) return true;
+    const char *is = type_name(array->code), *was = type_name((CFI_type_t)planned);
+    return array_refuse(array, "the array is %s, but the type that was planned is %s%s", is, was,
+                        strcmp(is, was) ? "" : " of another kind");
+}
+
+static hid_t predefined_integer(size_t size) {
     switch (size) {
     case 1: return H5T_NATIVE_INT8;
     case 2: return H5T_NATIVE_INT16;
@@ -93,6 +126,14 @@ static hid_t predefined_type(CFI_type_t code, size_t size) {
     case 8: return H5T_NATIVE_INT64;
     default: return H5I_INVALID_HID;
     }
+}
+
+/* The predefined type of these elements, if there is one. */
+static hid_t predefined_type(CFI_type_t code, size_t size) {
+    if (code == CFI_type_double) return H5T_NATIVE_DOUBLE;
+    if (code == CFI_type_float) return H5T_NATIVE_FLOAT;
+    if (code == CFI_type_long_double) return H5T_NATIVE_LDOUBLE;
+    return is_integer(code) ? predefined_integer(size) : H5I_INVALID_HID;
 }
 
 /* `type` if it could be set up, or else an invalid id. */
@@ -111,6 +152,22 @@ static hid_t new_wide(hid_t like, size_t size) {
     hid_t type = H5Tcopy(like);
     return finished(type, type >= 0 && H5Tset_size(type, size) >= 0 &&
                               H5Tset_precision(type, 8 * size) >= 0);
+}
+
+static hid_t new_integer(size_t size) {
+    return size > 8 ? new_wide(H5T_NATIVE_INT64, size) : H5Tcopy(predefined_integer(size));
+}
+
+/* The library knows this enum by its labels, and makes every number one of the two. */
+static hid_t new_logical(size_t size) {
+    unsigned char no[16] = {0}, yes[16] = {0};
+    yes[__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? size - 1 : 0] = 1;
+    hid_t base = new_integer(size);
+    if (base < 0) return base;
+    hid_t type = H5Tenum_create(base);
+    close_keeping_errors(H5Tclose, base);
+    return finished(type, type >= 0 && H5Tenum_insert(type, ".FALSE.", no) >= 0 &&
+                              H5Tenum_insert(type, ".TRUE.", yes) >= 0);
 }
 
 /* Takes over `part`. */
@@ -138,7 +195,8 @@ static hid_t new_binary128(void) {
 
 static hid_t new_type(CFI_type_t code, size_t size) {
     if (code == CFI_type_char) return new_string(size);
-    if (is_integer(code)) return new_wide(H5T_NATIVE_INT64, size);
+    if (is_integer(code)) return new_integer(size);
+    if (is_logical(code)) return new_logical(size);
     if (code == CFI_type_float_Complex) return new_complex(H5Tcopy(H5T_NATIVE_FLOAT), size);
     if (code == CFI_type_double_Complex) return new_complex(H5Tcopy(H5T_NATIVE_DOUBLE), size);
     if (code == CFI_type_long_double_Complex) return new_complex(H5Tcopy(H5T_NATIVE_LDOUBLE), size);
@@ -149,7 +207,16 @@ static hid_t new_type(CFI_type_t code, size_t size) {
     return H5Tcreate(H5T_OPAQUE, size);
 }
 
+/* HDF5 has no type for logicals, so programs name an integer. */
+static bool names_a_logical(const array_t *array, hid_t named) {
+    size_t size = array->memory.element_size;
+    return is_logical(array->code) && H5Iget_type(named) == H5I_DATATYPE &&
+           H5Tget_class(named) == H5T_INTEGER && H5Tget_size(named) == size &&
+           (size == 1 || H5Tget_order(named) == H5Tget_order(H5T_NATIVE_INT));
+}
+
 bool array_type(array_t *array, const hid_t *named) {
+    if (named && names_a_logical(array, *named)) named = NULL;
     array->type = named ? *named : predefined_type(array->code, array->memory.element_size);
     if (named || array->type >= 0) return true;
     array->type = new_type(array->code, array->memory.element_size);

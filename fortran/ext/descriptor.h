@@ -29,15 +29,21 @@ bool array_refuse(const array_t *array, const char *format, ...)
 /* Takes nothing that needs releasing. */
 bool array_read(array_t *array, const CFI_cdesc_t *descriptor, const char *name);
 
-/* The id that means `space` within the array: one of assumed size has no whole. */
-hid_t array_space(const array_t *array, hid_t space);
+/* Refuses H5S_ALL for an array whose size is not known. */
+bool array_takes_space(const array_t *array, hid_t space);
+
+/* Notes the array's Fortran type as that of array `index` of a plan or an exchange. */
+void array_note_type(const array_t *array, hid_t id, size_t index);
+
+/* Refuses an array of another Fortran type than was noted, if one was. */
+bool array_is_as_planned(const array_t *array, hid_t id, size_t index);
 
 /* Checks a staging buffer for elements of `element_size` bytes, and gives its size: SIZE_MAX if
  * that is assumed. */
 bool array_staging(const array_t *array, size_t element_size, size_t *bytes);
 
 /* Sets the type of one array: `*named`, or if that is null the descriptor's. A derived type is
- * opaque bytes. */
+ * opaque bytes. A logical stays one if it is named as an integer. */
 bool array_type(array_t *array, const hid_t *named);
 
 /* array_type for two sides. A derived type that is not named has the other side's named type. */

@@ -21,6 +21,10 @@ static bool read_sides(sides_t *sides, const CFI_cdesc_t *src, const char *src_n
     return true;
 }
 
+static bool takes_spaces(const sides_t *sides, hid_t src_space, hid_t dst_space) {
+    return array_takes_space(&sides->src, src_space) && array_takes_space(&sides->dst, dst_space);
+}
+
 static void release_sides(sides_t *sides) {
     array_release(&sides->src);
     array_release(&sides->dst);
@@ -31,9 +35,7 @@ static int status_of(int64_t result) { return result < 0 ? -1 : 0; }
 /* Between two whole arrays of one size, a contiguous one is a packed buffer, which costs less. */
 static void pack_one_side(sides_t *s, hid_t *src_space, hid_t *dst_space) {
     h5slab_memory_t *src = &s->options.src, *dst = &s->options.dst;
-    if (*src_space != H5S_ALL || *dst_space != H5S_ALL || !src->dims || !dst->dims ||
-        s->src.count != s->dst.count)
-        return;
+    if (*src_space != H5S_ALL || *dst_space != H5S_ALL || s->src.count != s->dst.count) return;
     if (!dst->strides) {
         *dst_space = H5S_BLOCK;
         dst->dims = NULL;
@@ -48,13 +50,13 @@ void h5slab_f_transfer(hid_t src_space, const CFI_cdesc_t *src, hid_t dst_space,
                        const hid_t *dst_type, const hid_t *dxpl, const int *op) {
     sides_t s;
     *hdferr = -1;
-    if (!read_sides(&s, src, "src", dst, "dst", dxpl) ||
+    if (!read_sides(&s, src, "src", dst, "dst", dxpl) || !takes_spaces(&s, src_space, dst_space) ||
         !array_types(&s.src, src_type, &s.dst, dst_type))
         return;
     if (op) s.options.op = *op;
     pack_one_side(&s, &src_space, &dst_space);
-    *hdferr = h5slab_transfer(array_space(&s.src, src_space), s.src.base, s.src.type,
-                              array_space(&s.dst, dst_space), s.dst.base, s.dst.type, &s.options);
+    *hdferr = h5slab_transfer(src_space, s.src.base, s.src.type, dst_space, s.dst.base, s.dst.type,
+                              &s.options);
     release_sides(&s);
 }
 
@@ -63,7 +65,7 @@ void h5slab_f_reduce(hid_t space, const CFI_cdesc_t *buf, const CFI_cdesc_t *res
                      const hid_t *dxpl) {
     sides_t s;
     *hdferr = -1;
-    if (!read_sides(&s, buf, "buf", result, "result", dxpl) ||
+    if (!read_sides(&s, buf, "buf", result, "result", dxpl) || !array_takes_space(&s.src, space) ||
         !array_types(&s.src, buf_type, &s.dst, result_type))
         return;
     size_t size = H5Tget_size(s.dst.type);
@@ -89,10 +91,7 @@ void h5slab_f_fill(const CFI_cdesc_t *fill_value, hid_t space, const CFI_cdesc_t
         array_refuse(&s.src, "it must be one element");
         return;
     }
-    if (space == H5S_ALL && !s.dst.memory.dims) {
-        array_refuse(&s.dst, "an assumed-size array needs a dataspace");
-        return;
-    }
+    if (!array_takes_space(&s.dst, space)) return;
     hssize_t selected = space == H5S_ALL ? (hssize_t)s.dst.count : H5Sget_select_npoints(space);
     if (selected < 0 || !array_types(&s.src, fill_type, &s.dst, buf_type)) return;
     hsize_t count = (hsize_t)selected;
@@ -120,7 +119,8 @@ void h5slab_f_gather(hid_t src_space, const CFI_cdesc_t *src, const CFI_cdesc_t 
     sides_t s;
     size_t bytes;
     *hdferr = -1;
-    if (!read_sides(&s, src, "src", dst_buf, "dst_buf", dxpl)) return;
+    if (!read_sides(&s, src, "src", dst_buf, "dst_buf", dxpl) || !array_takes_space(&s.src, src_space))
+        return;
     if (op && !s.dst.memory.dims) {
         array_refuse(&s.dst, "with a callback, the size must be known and not assumed");
         return;
@@ -137,7 +137,7 @@ void h5slab_f_scatter(H5D_scatter_func_t op, void *op_data, hid_t dst_space, con
                       const hid_t *dxpl) {
     array_t array;
     *hdferr = -1;
-    if (!array_read(&array, dst, "dst")) return;
+    if (!array_read(&array, dst, "dst") || !array_takes_space(&array, dst_space)) return;
     if (!dst_type && array.code == CFI_type_struct) dst_type = src_type;
     if (!array_type(&array, dst_type)) return;
     h5slab_plan_options_t options = {
@@ -153,7 +153,7 @@ void h5slab_f_scatter_buffered(const CFI_cdesc_t *src_buf, hid_t dst_space, cons
     sides_t s;
     size_t bytes;
     *hdferr = -1;
-    if (!read_sides(&s, src_buf, "src_buf", dst, "dst", dxpl) ||
+    if (!read_sides(&s, src_buf, "src_buf", dst, "dst", dxpl) || !array_takes_space(&s.dst, dst_space) ||
         !array_types(&s.src, src_type, &s.dst, dst_type))
         return;
     if (stage(&s.src, &s.options.src, &bytes))
@@ -181,14 +181,18 @@ void h5slab_f_select_iterate(hid_t space, H5S_select_iterate_t op, void *op_data
 }
 
 /* A plan is kept without strides, so that each run can bring its own. */
-static hid_t unplaced(const array_t *array, hid_t space, h5slab_memory_t *memory) {
-    space = array_space(array, space);
+static void unplace(hid_t space, h5slab_memory_t *memory) {
     memory->strides = NULL;
     if (space == H5S_BLOCK) {
         memory->dims = NULL;
         if (memory->element_size == 1) memory->element_size = 0; /* raw bytes */
     }
-    return space;
+}
+
+/* Raw bytes that stand for a named type say nothing of the arrays to come. */
+static void note_type(const array_t *array, const h5slab_memory_t *memory, const hid_t *named,
+                      hid_t plan, size_t index) {
+    if (plan >= 0 && (memory->element_size > 0 || !named)) array_note_type(array, plan, index);
 }
 
 void h5slab_f_plan_create(hid_t src_space, const CFI_cdesc_t *src, hid_t dst_space,
@@ -196,12 +200,14 @@ void h5slab_f_plan_create(hid_t src_space, const CFI_cdesc_t *src, hid_t dst_spa
                           const hid_t *dst_type, const hid_t *dxpl, const int *op) {
     sides_t s;
     *plan = H5I_INVALID_HID;
-    if (read_sides(&s, src, "src", dst, "dst", dxpl) &&
+    if (read_sides(&s, src, "src", dst, "dst", dxpl) && takes_spaces(&s, src_space, dst_space) &&
         array_types(&s.src, src_type, &s.dst, dst_type)) {
         if (op) s.options.op = *op;
-        src_space = unplaced(&s.src, src_space, &s.options.src);
-        dst_space = unplaced(&s.dst, dst_space, &s.options.dst);
+        unplace(src_space, &s.options.src);
+        unplace(dst_space, &s.options.dst);
         *plan = h5slab_plan_create(src_space, s.src.type, dst_space, s.dst.type, &s.options);
+        note_type(&s.src, &s.options.src, src_type, *plan, 0);
+        note_type(&s.dst, &s.options.dst, dst_type, *plan, 1);
         release_sides(&s);
     }
     *hdferr = status_of(*plan);
@@ -216,7 +222,9 @@ static void close_plan(hid_t plan, int status) {
 
 /* A new plan like `plan`, within the two arrays. */
 static hid_t place(sides_t *s, hid_t plan, const CFI_cdesc_t *src, const CFI_cdesc_t *dst) {
-    if (!read_sides(s, src, "src", dst, "dst", NULL)) return H5I_INVALID_HID;
+    if (!read_sides(s, src, "src", dst, "dst", NULL) || !array_is_as_planned(&s->src, plan, 0) ||
+        !array_is_as_planned(&s->dst, plan, 1))
+        return H5I_INVALID_HID;
     return h5slab_plan_place(plan, &s->src.memory, &s->dst.memory);
 }
 
@@ -229,6 +237,13 @@ void h5slab_f_plan_run(hid_t plan, const CFI_cdesc_t *src, const CFI_cdesc_t *ds
     close_plan(placed, *hdferr);
 }
 
+/* Checks one side of a piece. A packed one limits `*bytes`, and may be raw bytes. */
+static bool fits_piece(const array_t *array, hid_t plan, size_t index, bool is_packed, size_t size,
+                       size_t *bytes) {
+    if (is_packed && !array_staging(array, size, bytes)) return false;
+    return (is_packed && array->memory.element_size < size) || array_is_as_planned(array, plan, index);
+}
+
 void h5slab_f_plan_next(hid_t plan, const CFI_cdesc_t *src, const CFI_cdesc_t *dst,
                         hsize_t *position, hsize_t *count, int *hdferr, const size_t *max_bytes) {
     sides_t s;
@@ -237,8 +252,8 @@ void h5slab_f_plan_next(hid_t plan, const CFI_cdesc_t *src, const CFI_cdesc_t *d
     *count = 0;
     *hdferr = -1;
     if (h5slab_plan_get_info(plan, &info) < 0 || !read_sides(&s, src, "src", dst, "dst", NULL) ||
-        (info.src_is_packed && !array_staging(&s.src, info.src_size, &bytes)) ||
-        (info.dst_is_packed && !array_staging(&s.dst, info.dst_size, &bytes)))
+        !fits_piece(&s.src, plan, 0, info.src_is_packed, info.src_size, &bytes) ||
+        !fits_piece(&s.dst, plan, 1, info.dst_is_packed, info.dst_size, &bytes))
         return;
     if (max_bytes && *max_bytes < bytes) bytes = *max_bytes;
     hid_t placed = h5slab_plan_place(plan, info.src_is_packed ? NULL : &s.src.memory,

@@ -1,11 +1,13 @@
 !> HDF5's kinds, constants and structures.
 module h5slab_h5_constants
-   use, intrinsic :: iso_c_binding, only: c_int, c_int64_t, c_ptr, c_size_t
+   use, intrinsic :: iso_c_binding
+   use, intrinsic :: iso_fortran_env, only: real128
    implicit none
    private
 
    integer, parameter, public :: hid_t = c_int64_t, hsize_t = c_int64_t, hssize_t = c_int64_t
    integer, parameter, public :: haddr_t = c_int64_t, size_t = c_size_t
+   integer, parameter, public :: off_t = c_int64_t, time_t = c_int64_t
 
    include 'h5slab_constants.inc'
 
@@ -13,6 +15,12 @@ module h5slab_h5_constants
    integer(haddr_t), parameter, public :: HADDR_UNDEF_F = -1
    integer, parameter, public :: H5_INTEGER_KIND = 0, H5_REAL_KIND = 1
    integer, parameter, public :: H5_FORTRAN_NUM_INTEGER_KINDS = 5
+   integer, parameter, public :: Fortran_INTEGER_AVAIL_KINDS(H5_FORTRAN_NUM_INTEGER_KINDS) = &
+      [c_int8_t, c_int16_t, c_int32_t, c_int64_t, selected_int_kind(38)]
+   integer, parameter, public :: Fortran_INTEGER = kind(0), Fortran_REAL = kind(0.0)
+   integer, parameter, public :: Fortran_DOUBLE = kind(0d0), Fortran_REAL_C_FLOAT = c_float
+   integer, parameter, public :: Fortran_REAL_C_DOUBLE = c_double, Fortran_REAL_C_FLOAT128 = real128
+   integer, parameter, public :: Fortran_REAL_C_LONG_DOUBLE = c_long_double
 
    type, bind(C), public :: hvl_t
       integer(size_t) :: len

@@ -303,7 +303,8 @@ contains
 
    subroutine h5eget_class_name_f(class_id, name, hdferr, size)
       integer(hid_t), intent(in) :: class_id
-      character(*), intent(inout) :: name
+      ! No intent, so that a call that only asks for the size can give "".
+      character(*) :: name
       integer, intent(out) :: hdferr
       integer(size_t), intent(inout), optional :: size
       character(len(name) + 1, c_char) :: c_name
@@ -315,7 +316,8 @@ contains
    subroutine h5eget_msg_f(msg_id, msg_type, msg, hdferr, msg_size)
       integer(hid_t), intent(in) :: msg_id
       integer, intent(out) :: msg_type, hdferr
-      character(*), intent(inout) :: msg
+      ! No intent, as for the name of a class.
+      character(*) :: msg
       integer(size_t), intent(inout), optional :: msg_size
       character(len(msg) + 1, c_char) :: c_msg
       integer(size_t) :: length

@@ -22,9 +22,6 @@ module h5slab_h5_predefined
    integer(hid_t), public, protected :: &
       H5T_NATIVE_INTEGER_KIND(H5_FORTRAN_NUM_INTEGER_KINDS) = unset
 
-   integer, parameter :: integer_kinds(H5_FORTRAN_NUM_INTEGER_KINDS) = &
-      [c_int8_t, c_int16_t, c_int32_t, c_int64_t, selected_int_kind(38)]
-
    logical :: is_open = .false.
 
    interface
@@ -95,7 +92,7 @@ contains
       type_id = H5I_INVALID_HID_F
       select case (flag)
       case (H5_INTEGER_KIND)
-         call choose(integer_kinds, H5T_NATIVE_INTEGER_KIND)
+         call choose(Fortran_INTEGER_AVAIL_KINDS, H5T_NATIVE_INTEGER_KIND)
       case (H5_REAL_KIND)
          call choose([c_float, c_double, c_long_double, real128], [H5T_NATIVE_REAL_C_FLOAT, &
             H5T_NATIVE_REAL_C_DOUBLE, H5T_NATIVE_REAL_C_LONG_DOUBLE, H5T_NATIVE_FLOAT_128])

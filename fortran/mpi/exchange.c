@@ -74,8 +74,9 @@ static bool make_part(const lists_t *lists, size_t i, array_t *array, h5slab_par
     *whole = H5I_INVALID_HID;
     if (!part) return false;
     if (part->array < 0) return array_refuse(array, "array is %d, which is negative", (int)part->array);
-    if (!array_type(array, part->has_type ? &part->type : NULL)) return false;
-    hid_t mem_space = array_space(array, part->mem_space);
+    hid_t mem_space = part->mem_space;
+    if (!array_takes_space(array, mem_space) || !array_type(array, part->has_type ? &part->type : NULL))
+        return false;
     if (mem_space == H5S_ALL)
         mem_space = *whole = H5Screate_simple((int)array->memory.rank, array->dims, NULL);
     *made = (h5slab_part_t){.array = (unsigned)part->array,
@@ -104,6 +105,8 @@ void h5slab_f_exchange_create(const MPI_Fint *comm, const CFI_cdesc_t *have,
     if (is_good) {
         *exchange = h5slab_mpi_exchange_create(comm_of(comm), lists.have_count, parts,
                                                lists.want_count, parts + lists.have_count);
+        for (size_t i = 0; *exchange >= 0 && i < lists.count; i++)
+            array_note_type(&arrays[i], *exchange, i);
     } else {
         hid_t cause = H5Eget_current_stack();
         *exchange = h5slab_mpi_exchange_create(comm_of(comm), 1, NULL, 0, NULL);
@@ -132,7 +135,7 @@ static herr_t run(hid_t exchange, const CFI_cdesc_t *have, const CFI_cdesc_t *wa
     bool is_good = arrays && buffers && memories && has_count("have", lists.have_count, had) &&
                    has_count("want", lists.want_count, wanted);
     for (size_t i = 0; is_good && i < lists.count; i++) {
-        is_good = read_part(&lists, i, &arrays[i]);
+        is_good = read_part(&lists, i, &arrays[i]) && array_is_as_planned(&arrays[i], exchange, i);
         buffers[i] = arrays[i].base;
         memories[i] = arrays[i].memory;
     }

@@ -13,12 +13,12 @@ void h5slab_f_mpi_reduce(hid_t src_space, const CFI_cdesc_t *src_array, hid_t ds
                          const MPI_Fint *comm, int *hdferr, const hid_t *src_type,
                          const hid_t *dst_type, const hid_t *dxpl) {
     array_t src = {.type = H5I_INVALID_HID}, dst = {.type = H5I_INVALID_HID};
-    bool is_good = array_read(&dst, dst_array, "dst");
+    bool is_good = array_read(&dst, dst_array, "dst") && array_takes_space(&dst, dst_space);
     if (src_array->base_addr == h5slab_f_in_place()) {
         src.base = MPI_IN_PLACE;
         is_good = is_good && array_type(&dst, dst_type);
     } else {
-        is_good = is_good && array_read(&src, src_array, "src") &&
+        is_good = is_good && array_read(&src, src_array, "src") && array_takes_space(&src, src_space) &&
                   array_types(&src, src_type, &dst, dst_type);
     }
 
@@ -29,8 +29,6 @@ void h5slab_f_mpi_reduce(hid_t src_space, const CFI_cdesc_t *src_array, hid_t ds
                                      .dxpl = dxpl ? *dxpl : H5P_DEFAULT,
                                      .src = src.memory,
                                      .dst = dst.memory};
-    src_space = array_space(&src, src_space);
-    dst_space = array_space(&dst, dst_space);
     *hdferr = root ? h5slab_mpi_reduce(src_space, src.base, src.type, dst_space, dst.base, type, op,
                                        *root, comm_of(comm), &options)
                    : h5slab_mpi_allreduce(src_space, src.base, src.type, dst_space, dst.base, type,

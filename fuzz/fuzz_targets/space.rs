@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert!(Layout::of(&first).is_err() || first.check_within_extent().is_ok());
 
     for readers in [Readers::Any, Readers::From1_10, Readers::From1_12] {
-        let encoder = match Encoder::new(&mut space, readers) {
+        let encoder = match Encoder::new(&mut space, readers, Readers::From1_12) {
             Err(EncodingError::Wire(WireError::TooLong)) => continue,
             Ok(encoder) if encoder.size() > MOST_BYTES => continue,
             other => other.unwrap(),

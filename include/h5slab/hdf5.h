@@ -1328,11 +1328,12 @@ htri_t H5Tequal(hid_t type1_id, hid_t type2_id);
 herr_t H5Tset_size(hid_t type_id, size_t size);
 
 /**
- * Sets the byte order of every number in a type. `H5T_ORDER_NONE` is only for fixed-length
- * strings, opaque types and references, which have no order. Like the setters that follow, it
+ * Sets the byte order of every number and string in a type. `H5T_ORDER_NONE` is only for fixed-length
+ * strings, and for opaque types and references, which have no order. Like the setters that follow, it
  * reaches through arrays, vlens, complex types and enums without members to their base.
  */
-herr_t H5Tset_order(hid_t type_id, H5T_order_t order);
+herr_t H5Tset_order(hid_t type_id,
+                    H5T_order_t order);
 
 /**
  * Sets how many bits carry a number's value. If it no longer fits, it moves down and then the size
@@ -1474,8 +1475,8 @@ hid_t H5Tget_super(hid_t type_id);
 
 /**
  * Makes the type that a C program would declare to hold this one. Each number becomes the smallest
- * native one that is as wide, or else the widest, and a compound is laid out as a struct. Every
- * `direction` gives the same type.
+ * native one that is as wide, or else the widest; `H5T_NATIVE_FLOAT16` is taken only if it holds
+ * every value. A compound is laid out as a struct. Every `direction` gives the same type.
  */
 hid_t H5Tget_native_type(hid_t type_id, H5T_direction_t direction);
 
@@ -1581,7 +1582,8 @@ htri_t H5Tis_variable_str(hid_t type_id);
 
 /**
  * The byte order of the numbers in a type: `H5T_ORDER_MIXED` if they differ, and `H5T_ORDER_NONE`
- * if there are none. Variable-length strings without numbers beside them give the native order.
+ * if there are none. A string counts once it is given an order; until then, variable-length strings
+ * without numbers beside them give the native one.
  */
 H5T_order_t H5Tget_order(hid_t type_id);
 
@@ -1736,7 +1738,8 @@ char *H5Eget_minor(hid_t min);
 herr_t H5Eset_auto2(hid_t estack_id, H5E_auto2_t func, void *client_data);
 
 /**
- * Gives a stack's handler and its data. Either pointer may be null.
+ * Gives a stack's handler and its data. Either pointer may be null. It fails for a handler that
+ * `H5Eset_auto1` has set, unless that is the default, `H5Eprint1`, which it gives as `H5Eprint2`.
  */
 herr_t H5Eget_auto2(hid_t estack_id, H5E_auto2_t *func, void **client_data);
 
@@ -1955,10 +1958,12 @@ htri_t H5Pisa_class(hid_t plist_id, hid_t pclass_id);
 herr_t H5Pclose_class(hid_t plist_id);
 
 /**
- * `H5Sencode2` writes the versions that `low` calls for. `high` is only kept and checked: it is at
+ * `H5Sencode2` writes the versions that `low` calls for, and none above those of `high`, which is at
  * least `low` and `H5F_LIBVER_V18`.
  */
-herr_t H5Pset_libver_bounds(hid_t plist_id, H5F_libver_t low, H5F_libver_t high);
+herr_t H5Pset_libver_bounds(hid_t plist_id,
+                            H5F_libver_t low,
+                            H5F_libver_t high);
 
 /**
  * Gives the bounds of a file access list. Either pointer may be null.
@@ -2026,7 +2031,8 @@ int H5Pget_preserve(hid_t plist_id);
 /**
  * Writes a dataspace's extent and selection, but not its offset, to `buf` in HDF5's format. If
  * `buf` is null or `*nalloc` bytes are too few, it only sets `*nalloc` to the size needed. `fapl`
- * is `H5P_DEFAULT`, or a file access list whose low version bound allows shorter forms.
+ * is `H5P_DEFAULT`, or a file access list whose low version bound allows shorter forms. A
+ * selection that needs a form above its high bound is refused.
  */
 herr_t H5Sencode2(hid_t obj_id, void *buf, size_t *nalloc, hid_t fapl);
 
@@ -2118,9 +2124,9 @@ hssize_t H5Sget_simple_extent_npoints(hid_t space_id);
 H5S_class_t H5Sget_simple_extent_type(hid_t space_id);
 
 /**
- * Makes an iterator over a selection that lies within its extent, for elements of `elmt_size`
- * bytes. `flags` is 0 or `H5S_SEL_ITER_` flags. Changing or closing the dataspace does not affect
- * the iterator.
+ * Makes an iterator over a selection, for elements of `elmt_size` bytes. The selection may pass its
+ * extent only at the end of the first dimension. `flags` is 0 or `H5S_SEL_ITER_` flags. Changing or
+ * closing the dataspace does not affect the iterator.
  */
 hid_t H5Ssel_iter_create(hid_t space_id, size_t elmt_size, unsigned int flags);
 

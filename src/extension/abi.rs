@@ -209,7 +209,7 @@ pub const H5SLAB_CONVERTS: c_uint = 1;
 /// Some bytes of a destination element keep their old value: members that the source lacks, or
 /// padding. A store that writes whole elements must read them first.
 pub const H5SLAB_KEEPS_DST: c_uint = 2;
-/// Source elements hold variable-length sequences or strings, at any depth.
+/// Source elements hold variable-length sequences or strings, or an `H5T_STD_REF`, at any depth.
 pub const H5SLAB_SRC_POINTERS: c_uint = 4;
 /// Destination elements do.
 pub const H5SLAB_DST_POINTERS: c_uint = 8;

@@ -30,7 +30,7 @@ pub unsafe extern "C" fn h5slab_basic_count(
     count: *mut hsize_t,
     basic_type: *mut hid_t,
 ) -> htri_t {
-    enter("h5slab_basic_count", -1, || {
+    enter(c"h5slab_basic_count", -1, || {
         let layout = Library::layout(space)?;
         let (element, basics) = basics_of(&*Library::datatype(type_id)?)?;
         let total = element.count_in(&layout)?;
@@ -63,7 +63,7 @@ pub unsafe extern "C" fn h5slab_basic_runs(
     op: h5slab_basic_runs_func_t,
     op_data: *mut c_void,
 ) -> herr_t {
-    enter("h5slab_basic_runs", -1, || {
+    enter(c"h5slab_basic_runs", -1, || {
         let (layout, datatype) = (Library::layout(space)?, Library::datatype(type_id)?);
         let (element, basics) = basics_of(&datatype)?;
         let ids = LentTypes::new(&basics)?;
@@ -90,7 +90,7 @@ pub unsafe extern "C" fn h5slab_select_loops(
     op: h5slab_loops_func_t,
     op_data: *mut c_void,
 ) -> herr_t {
-    enter("h5slab_select_loops", -1, || {
+    enter(c"h5slab_select_loops", -1, || {
         let (layout, datatype) = (Library::layout(space)?, Library::datatype(type_id)?);
         let op = op.ok_or_else(|| argument::null("op"))?;
         if max_count < 2 {
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn h5slab_loops_count(
     count: *mut hsize_t,
     basic_type: *mut hid_t,
 ) -> htri_t {
-    enter("h5slab_loops_count", -1, || {
+    enter(c"h5slab_loops_count", -1, || {
         // SAFETY: the caller vouches for the loops, and each output is null or has room.
         unsafe {
             let map = listed(loops, num_loops)?;
@@ -145,7 +145,7 @@ pub unsafe extern "C" fn h5slab_loops_runs(
     op: h5slab_basic_runs_func_t,
     op_data: *mut c_void,
 ) -> herr_t {
-    enter("h5slab_loops_runs", -1, || {
+    enter(c"h5slab_loops_runs", -1, || {
         // SAFETY: the caller vouches for the loops, the position and the callback.
         let (map, mut batches) =
             unsafe { (listed(loops, num_loops)?, Batches::new(position, max_runs, op, op_data)?) };

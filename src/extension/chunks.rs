@@ -29,7 +29,7 @@ pub unsafe extern "C" fn h5slab_split_by_chunk(
     op: h5slab_chunk_func_t,
     op_data: *mut c_void,
 ) -> herr_t {
-    enter("h5slab_split_by_chunk", -1, || {
+    enter(c"h5slab_split_by_chunk", -1, || {
         let op = op.ok_or_else(|| argument::null("op"))?;
         let chunk_dims = match usize::try_from(rank) {
             Ok(0) => &[],
@@ -87,7 +87,7 @@ pub unsafe extern "C" fn h5slab_chunk_plan(
     dst_type: hid_t,
     options: *const h5slab_plan_options_t,
 ) -> hid_t {
-    enter("h5slab_chunk_plan", -1, || {
+    enter(c"h5slab_chunk_plan", -1, || {
         argument::buffer(chunk, "chunk")?;
         // SAFETY: a callback that is still running was given `chunk`, so its piece is alive.
         let piece = unsafe { (*chunk).piece.cast::<ChunkPiece>().as_ref() };

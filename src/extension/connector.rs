@@ -18,7 +18,7 @@ pub unsafe extern "C" fn h5slab_query_conversion(
     dst_type: hid_t,
     flags: *mut c_uint,
 ) -> herr_t {
-    enter("h5slab_query_conversion", -1, || {
+    enter(c"h5slab_query_conversion", -1, || {
         let conversion = Library::conversion(src_type, dst_type, Simd::current())?;
         // Only the host knows what is in a type that it alone can read.
         let pointers = |id| match Library::datatype(id) {
@@ -51,7 +51,7 @@ pub unsafe extern "C" fn h5slab_resolve_spaces(
     resolved_mem_space: *mut hid_t,
     resolved_file_space: *mut hid_t,
 ) -> herr_t {
-    enter("h5slab_resolve_spaces", -1, || {
+    enter(c"h5slab_resolve_spaces", -1, || {
         argument::buffer(resolved_mem_space, "resolved_mem_space")?;
         argument::buffer(resolved_file_space, "resolved_file_space")?;
         let (memory, file) = resolve_spaces(dataset_space, mem_space, file_space)?;
@@ -72,7 +72,8 @@ fn resolve_spaces(
     if file_space == H5S_BLOCK {
         return Err(Failure::bad_value("file_space is H5S_BLOCK, which only mem_space can be"));
     }
-    let layout = |space, name| Library::layout(space).map_err(|failure| failure.about(name));
+    let layout =
+        |space, name| Library::layout_with_extent(space).map_err(|failure| failure.about(name));
     let given = |space, name| match space {
         H5S_ALL | H5S_BLOCK => Ok(None),
         _ => layout(space, name).map(Some),

@@ -12,16 +12,18 @@ use core::ffi::c_void;
 use h5slab_engine::control::{MPI_SHARED_MEMORY, MPI_STAGING_BYTES};
 use h5slab_engine::exchange::{self, Exchange, ExchangeError, Part, Placer, Settings, Side};
 use h5slab_engine::layout::Layout;
-use h5slab_engine::memory::vec_for;
+use h5slab_engine::memory::{filled, vec_for};
 use h5slab_engine::space::Dataspace;
 use parking_lot::Mutex;
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
-/// It has a lock of its own, so that the registry's is not held while a call waits.
-#[derive(Clone)]
-struct Shared(Arc<Mutex<(Exchange, Transport)>>);
+struct Shared {
+    /// It has a lock of its own, so that the registry's is not held while a call waits.
+    running: Arc<Mutex<(Exchange, Transport)>>,
+    tags: Vec<i64>,
+}
 
 static EXCHANGES: Registry<Shared> = Registry::new();
 
@@ -38,12 +40,16 @@ fn with_exchange<R>(
     id: hid_t,
     body: impl FnOnce(&mut Exchange, &mut Transport) -> std::result::Result<R, ExchangeError>,
 ) -> Result<R> {
-    let Shared(shared) = EXCHANGES.inspect(id, |shared| Ok(shared.clone()))?;
-    let Some(mut guard) = shared.try_lock() else {
+    let running = EXCHANGES.inspect(id, |shared| Ok(shared.running.clone()))?;
+    let Some(mut guard) = running.try_lock() else {
         return Err(Failure::bad_value("another call is using the exchange"));
     };
     let (exchange, transport) = &mut *guard;
     Ok(body(exchange, transport)?)
+}
+
+pub(super) fn with_tags<R>(id: hid_t, body: impl FnOnce(&mut [i64]) -> Result<R>) -> Result<R> {
+    EXCHANGES.inspect(id, |shared| body(&mut shared.tags))
 }
 
 /// What `h5slab_mpi_exchange_create` does, over any transport. All of its ranks make this call.
@@ -56,7 +62,7 @@ pub unsafe extern "C" fn h5slab_exchange_create(
     want_count: usize,
     want: *const h5slab_part_t,
 ) -> hid_t {
-    enter("h5slab_exchange_create", -1, || {
+    enter(c"h5slab_exchange_create", -1, || {
         // SAFETY: the caller's table is as the header says, and its lists are as long as it says.
         let (transport, have, want) = unsafe {
             let transport = Transport::new(transport)?;
@@ -64,8 +70,13 @@ pub unsafe extern "C" fn h5slab_exchange_create(
         };
         // Nothing may fail on one rank alone after the ranks have agreed, so the id comes first.
         let (vacancy, (team, readiness)) = (EXCHANGES.reserve(), Planning::new(&transport));
-        let parts =
-            have.and_then(|have| Ok([have, want?])).map_err(|failure| as_argument(&failure));
+        let mut tags = Vec::new();
+        let parts = have.and_then(|have| {
+            let parts = [have, want?];
+            tags = filled(0, have_count + want_count)?;
+            Ok(parts)
+        });
+        let parts = parts.map_err(|failure| as_argument(&failure));
         let parts = vacancy.as_ref().map_err(as_argument).and(readiness).and(parts);
         // No message may exceed `INT_MAX` bytes, and none exceeds half of this.
         let staging_bytes = MPI_STAGING_BYTES.get().min(u32::MAX.into()) as usize;
@@ -73,7 +84,7 @@ pub unsafe extern "C" fn h5slab_exchange_create(
         let planned = pin!(exchange::plan(&team, parts, settings))
             .poll(&mut Context::from_waker(Waker::noop()));
         let Poll::Ready(exchange) = planned else { unreachable!("the transport's calls block") };
-        let shared = Shared(Arc::new(Mutex::new((exchange?, transport))));
+        let shared = Shared { running: Arc::new(Mutex::new((exchange?, transport))), tags };
         Ok(vacancy?.fill(shared))
     })
 }
@@ -113,7 +124,7 @@ pub unsafe extern "C" fn h5slab_exchange_run(
     have_bufs: *const *const c_void,
     want_bufs: *const *mut c_void,
 ) -> herr_t {
-    enter("h5slab_exchange_run", -1, || {
+    enter(c"h5slab_exchange_run", -1, || {
         with_exchange(exchange, |exchange, transport| {
             // SAFETY: the caller's lists and buffers are those of the parts.
             unsafe { start(exchange, transport, have_bufs, want_bufs, [std::ptr::null(); 2])? };
@@ -134,7 +145,7 @@ pub unsafe extern "C" fn h5slab_exchange_start(
     have_memory: *const h5slab_memory_t,
     want_memory: *const h5slab_memory_t,
 ) -> herr_t {
-    enter("h5slab_exchange_start", -1, || {
+    enter(c"h5slab_exchange_start", -1, || {
         // SAFETY: the caller's lists and buffers are those of the parts.
         with_exchange(exchange, |exchange, transport| unsafe {
             start(exchange, transport, have_bufs, want_bufs, [have_memory, want_memory]).map(|()| 0)
@@ -174,14 +185,14 @@ unsafe fn start(
 /// goes on, and a negative value if it has ended in failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn h5slab_exchange_test(exchange: hid_t) -> htri_t {
-    enter("h5slab_exchange_test", -1, || with_exchange(exchange, Exchange::test).map(htri_t::from))
+    enter(c"h5slab_exchange_test", -1, || with_exchange(exchange, Exchange::test).map(htri_t::from))
 }
 
 /// Ends the run that is under way, if there is one. An exchange moves only within its own calls, so
 /// ranks that have started several must wait for them in the same order, or else test them in turn.
 #[unsafe(no_mangle)]
 pub extern "C" fn h5slab_exchange_wait(exchange: hid_t) -> herr_t {
-    enter("h5slab_exchange_wait", -1, || with_exchange(exchange, Exchange::wait).map(|()| 0))
+    enter(c"h5slab_exchange_wait", -1, || with_exchange(exchange, Exchange::wait).map(|()| 0))
 }
 
 /// Tells how many parts this rank has and wants. Either output may be null.
@@ -191,7 +202,7 @@ pub unsafe extern "C" fn h5slab_exchange_get_counts(
     have_count: *mut usize,
     want_count: *mut usize,
 ) -> herr_t {
-    enter("h5slab_exchange_get_counts", -1, || {
+    enter(c"h5slab_exchange_get_counts", -1, || {
         let [have, want] = with_exchange(exchange, |exchange, _| Ok(exchange.counts()))?;
         // SAFETY: each is null or has room for a count.
         unsafe {
@@ -205,7 +216,7 @@ pub unsafe extern "C" fn h5slab_exchange_get_counts(
 /// Closes an exchange, as all of its ranks must, in one order. It is refused while a run is under way.
 #[unsafe(no_mangle)]
 pub extern "C" fn h5slab_exchange_close(exchange: hid_t) -> herr_t {
-    enter("h5slab_exchange_close", -1, || {
+    enter(c"h5slab_exchange_close", -1, || {
         if with_exchange(exchange, |exchange, _| Ok(exchange.is_under_way()))? {
             return Err(ExchangeError::UnderWay.into());
         }

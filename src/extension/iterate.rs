@@ -16,7 +16,7 @@ pub unsafe extern "C" fn H5Sselect_iterate(
     op: H5S_select_iterate_t,
     op_data: *mut c_void,
 ) -> herr_t {
-    enter("H5Sselect_iterate", -1, || {
+    enter(c"H5Sselect_iterate", -1, || {
         let layout = Library::layout(space)?;
         let op = op.ok_or_else(|| argument::null("op"))?;
         let walk = layout.each_run_by_coordinates(move |coordinates, len| {
@@ -37,7 +37,7 @@ pub unsafe extern "C" fn h5slab_select_boxes(
     op: h5slab_box_func_t,
     op_data: *mut c_void,
 ) -> herr_t {
-    enter("h5slab_select_boxes", -1, || {
+    enter(c"h5slab_select_boxes", -1, || {
         let layout = Library::layout(space)?;
         let op = op.ok_or_else(|| argument::null("op"))?;
         let walk = layout.each_box(|start, count| {
@@ -53,7 +53,7 @@ pub unsafe extern "C" fn h5slab_select_boxes(
 /// empty selection is a run from 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn h5slab_select_contiguous(space: hid_t, first: *mut hsize_t) -> htri_t {
-    enter("h5slab_select_contiguous", -1, || {
+    enter(c"h5slab_select_contiguous", -1, || {
         let start = Library::layout(space)?.contiguous_from();
         // SAFETY: it is null or has room for one value.
         unsafe { argument::write_optional(first, start) };

@@ -14,6 +14,7 @@ pub mod report;
 pub(crate) mod resolve;
 pub mod staged;
 pub mod stream;
+pub mod tags;
 pub mod transfer;
 mod transport;
 pub mod variables;

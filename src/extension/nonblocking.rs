@@ -33,7 +33,7 @@ pub unsafe extern "C" fn h5slab_plan_start(
     src_buf: *const c_void,
     dst_buf: *mut c_void,
 ) -> hid_t {
-    enter("h5slab_plan_start", -1, || {
+    enter(c"h5slab_plan_start", -1, || {
         let plan = PLANS.view(plan)?.clone();
         if plan.transfer().count() > 0 {
             argument::buffer(src_buf, "src_buf")?;
@@ -53,14 +53,14 @@ pub unsafe extern "C" fn h5slab_plan_start(
 /// and leaves the request as it was.
 #[unsafe(no_mangle)]
 pub extern "C" fn h5slab_request_test(request: hid_t) -> htri_t {
-    enter("h5slab_request_test", -1, || drive(request, Job::test).map(htri_t::from))
+    enter(c"h5slab_request_test", -1, || drive(request, Job::test).map(htri_t::from))
 }
 
 /// Completes a request, and closes the id whether the transfer succeeds or fails. A call from the
 /// request's own callback is refused, and leaves the request as it was.
 #[unsafe(no_mangle)]
 pub extern "C" fn h5slab_request_wait(request: hid_t) -> herr_t {
-    enter("h5slab_request_wait", -1, || drive(request, |job| job.wait().map(|()| true)).map(|_| 0))
+    enter(c"h5slab_request_wait", -1, || drive(request, |job| job.wait().map(|()| true)).map(|_| 0))
 }
 
 /// Runs `action` without the id's lock, since a callback may call the library.

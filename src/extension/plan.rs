@@ -13,14 +13,19 @@ use core::ffi::{c_char, c_void};
 use h5slab_engine::counter::{self, Counter};
 use h5slab_engine::plan::{PairedRun, Plan, Sides, Transfer};
 
-pub(crate) static PLANS: Registry<Plan> = Registry::new();
+pub(crate) static PLANS: Registry<Kept> = Registry::new();
 
-impl Object for Plan {
+pub(crate) struct Kept {
+    plan: Plan,
+    pub tags: [i64; 2],
+}
+
+impl Object for Kept {
     const KIND: Kind = Kind::Plan;
     type View = Plan;
 
     fn view(&mut self) -> Result<Plan> {
-        Ok(self.clone())
+        Ok(self.plan.clone())
     }
 }
 
@@ -37,7 +42,7 @@ pub extern "C" fn H5Dplan_create(
 ) -> hid_t {
     let options = h5slab_plan_options_t { dxpl, ..Default::default() };
     // SAFETY: the options hold no pointer.
-    enter("H5Dplan_create", -1, || unsafe {
+    enter(c"H5Dplan_create", -1, || unsafe {
         create(src_space, src_type, dst_space, dst_type, &options)
     })
 }
@@ -51,7 +56,7 @@ pub unsafe extern "C" fn h5slab_plan_create(
     dst_type: hid_t,
     options: *const h5slab_plan_options_t,
 ) -> hid_t {
-    enter("h5slab_plan_create", -1, || {
+    enter(c"h5slab_plan_create", -1, || {
         // SAFETY: the caller's struct is as large as it says.
         unsafe { create(src_space, src_type, dst_space, dst_type, &read_options(options)?) }
     })
@@ -73,7 +78,8 @@ unsafe fn create(
 
 /// Makes a plan, and gives it an id.
 pub(super) fn keep(transfer: Transfer) -> Result<hid_t> {
-    PLANS.insert(transfer.into()).inspect(|_| counter::add(Counter::PlansBuilt, 1))
+    let kept = Kept { plan: transfer.into(), tags: [0; 2] };
+    PLANS.insert(kept).inspect(|_| counter::add(Counter::PlansBuilt, 1))
 }
 
 /// Makes a plan like `plan` for arrays that lie as `src` and `dst` say. Either may be null, to
@@ -84,7 +90,7 @@ pub unsafe extern "C" fn h5slab_plan_place(
     src: *const h5slab_memory_t,
     dst: *const h5slab_memory_t,
 ) -> hid_t {
-    enter("h5slab_plan_place", -1, || {
+    enter(c"h5slab_plan_place", -1, || {
         let plan = PLANS.view(plan)?;
         let (plan, packed) = (plan.transfer(), h5slab_memory_t::default());
         // SAFETY: each is null or a struct whose pointers lead to their arrays.
@@ -102,7 +108,7 @@ pub unsafe extern "C" fn h5slab_plan_get_info(
     plan: hid_t,
     info: *mut h5slab_plan_info_t,
 ) -> herr_t {
-    enter("h5slab_plan_get_info", -1, || {
+    enter(c"h5slab_plan_get_info", -1, || {
         let plan = PLANS.view(plan)?;
         let plan = plan.transfer();
         let (src_size, dst_size) = plan.sizes();
@@ -161,7 +167,7 @@ pub unsafe extern "C" fn H5Dplan_run(
     dst_buf: *mut c_void,
 ) -> herr_t {
     // SAFETY: the caller's buffers hold the plan's two sides.
-    enter("H5Dplan_run", -1, || unsafe {
+    enter(c"H5Dplan_run", -1, || unsafe {
         run_whole(&PLANS.view(plan)?.transfer(), src_buf, dst_buf)
     })
 }
@@ -179,7 +185,7 @@ pub unsafe extern "C" fn H5Dplan_next(
     position: *mut hsize_t,
     max_bytes: usize,
 ) -> hssize_t {
-    enter("H5Dplan_next", -1, || {
+    enter(c"H5Dplan_next", -1, || {
         let plan = PLANS.view(plan)?;
         let plan = plan.transfer();
         argument::buffer(position, "position")?;
@@ -213,7 +219,7 @@ pub unsafe extern "C" fn h5slab_plan_runs(
     max_runs: usize,
     runs: *mut h5slab_paired_run_t,
 ) -> hssize_t {
-    enter("h5slab_plan_runs", -1, || {
+    enter(c"h5slab_plan_runs", -1, || {
         let plan = PLANS.view(plan)?;
         let plan = plan.transfer();
         argument::buffer(position, "position")?;
@@ -248,7 +254,7 @@ pub unsafe extern "C" fn h5slab_plan_describe(
     text: *mut c_char,
     size: usize,
 ) -> hssize_t {
-    enter("h5slab_plan_describe", -1, || {
+    enter(c"h5slab_plan_describe", -1, || {
         let words = PLANS.view(plan)?.transfer().to_string();
         if size > 0 {
             argument::buffer(text, "text")?;
@@ -263,5 +269,5 @@ pub unsafe extern "C" fn h5slab_plan_describe(
 /// Closes a plan.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Dplan_close(plan: hid_t) -> herr_t {
-    enter("H5Dplan_close", -1, || PLANS.release(plan).map(|_| 0))
+    enter(c"H5Dplan_close", -1, || PLANS.release(plan).map(|_| 0))
 }

@@ -29,7 +29,7 @@ pub unsafe extern "C" fn h5slab_reduce(
     options: *const h5slab_plan_options_t,
 ) -> herr_t {
     // SAFETY: the caller's struct is as large as it says, and the buffers are as it describes.
-    enter("h5slab_reduce", -1, || unsafe {
+    enter(c"h5slab_reduce", -1, || unsafe {
         let options = read_options(options)?;
         let h5slab_memory_t { dims, strides, element_size, .. } = options.dst;
         if options.op != 0 || !dims.is_null() || !strides.is_null() || element_size != 0 {

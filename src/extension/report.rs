@@ -10,7 +10,7 @@ use core::ffi::{CStr, c_char};
 /// the handler of `H5Eset_auto2` and returns -1. `message` is no format.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn h5slab_report_error(message: *const c_char) -> herr_t {
-    enter("h5slab_report_error", -1, || {
+    enter(c"h5slab_report_error", -1, || {
         argument::buffer(message, "message")?;
         // SAFETY: it is not null, so it is the caller's string.
         Err(Failure::bad_value(excerpt(unsafe { CStr::from_ptr(message) })))

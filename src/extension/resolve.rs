@@ -109,7 +109,7 @@ pub fn with_transfer<R>(
 fn layout_of(space: hid_t, name: &str) -> Result<Option<impl Deref<Target = Layout> + use<>>> {
     match space {
         H5S_ALL | H5S_BLOCK => Ok(None),
-        _ => Library::layout(space).map(Some).map_err(|failure| failure.about(name)),
+        _ => Library::layout_with_extent(space).map(Some).map_err(|failure| failure.about(name)),
     }
 }
 

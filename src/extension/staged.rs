@@ -28,7 +28,7 @@ pub unsafe extern "C" fn h5slab_gather(
     options: *const h5slab_plan_options_t,
 ) -> herr_t {
     // SAFETY: the caller vouches for the options, the buffers and the callback.
-    enter("h5slab_gather", -1, || unsafe {
+    enter(c"h5slab_gather", -1, || unsafe {
         with_selection((src_space, H5S_BLOCK), (src_type, dst_type), options, |layout, elements| {
             gather(layout, src_buf, elements, dst_buf_size, dst_buf, op, op_data)
         })
@@ -48,7 +48,7 @@ pub unsafe extern "C" fn h5slab_scatter(
     options: *const h5slab_plan_options_t,
 ) -> herr_t {
     // SAFETY: the caller vouches for the options, the buffer and the callback.
-    enter("h5slab_scatter", -1, || unsafe {
+    enter(c"h5slab_scatter", -1, || unsafe {
         let next = handed_by(op, op_data)?;
         with_selection((H5S_BLOCK, dst_space), (src_type, dst_type), options, |layout, elements| {
             scatter_pieces(None, next, elements, layout, argument::buffer(dst_buf, "dst_buf")?)
@@ -70,7 +70,7 @@ pub unsafe extern "C" fn h5slab_scatter_buffered(
     options: *const h5slab_plan_options_t,
 ) -> herr_t {
     // SAFETY: the caller vouches for the options, the buffers and the callback.
-    enter("h5slab_scatter_buffered", -1, || unsafe {
+    enter(c"h5slab_scatter_buffered", -1, || unsafe {
         with_selection((H5S_BLOCK, dst_space), (src_type, dst_type), options, |layout, elements| {
             let next = refilled_by(op, op_data, src_buf, src_buf_size)?;
             check_room("src_buf_size", src_buf_size, elements.sizes().0)?;

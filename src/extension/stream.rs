@@ -25,7 +25,7 @@ pub unsafe extern "C" fn H5Dgather_convert(
     op_data: *mut c_void,
     dxpl: hid_t,
 ) -> herr_t {
-    enter("H5Dgather_convert", -1, || {
+    enter(c"H5Dgather_convert", -1, || {
         let elements = &Elements::converted(src_type, dst_type, dxpl)?;
         // SAFETY: the caller vouches for the buffers and the callback.
         unsafe {
@@ -53,7 +53,7 @@ pub unsafe extern "C" fn H5Dscatter_convert(
     dst_buf: *mut c_void,
     dxpl: hid_t,
 ) -> herr_t {
-    enter("H5Dscatter_convert", -1, || {
+    enter(c"H5Dscatter_convert", -1, || {
         let elements = &Elements::converted(src_type, dst_type, dxpl)?;
         // SAFETY: the caller vouches for the buffers and the callback.
         unsafe { scatter_handed(op, op_data, elements, dst_space, dst_buf) }
@@ -73,7 +73,7 @@ pub unsafe extern "C" fn H5Dscatter_buffered(
     op: H5D_refill_func_t,
     op_data: *mut c_void,
 ) -> herr_t {
-    enter("H5Dscatter_buffered", -1, || {
+    enter(c"H5Dscatter_buffered", -1, || {
         let size = Library::element_size(type_id)?;
         // SAFETY: the caller vouches for the callback.
         let refill = unsafe { refilled_by(op, op_data, src_buf, src_buf_size)? };

@@ -25,7 +25,7 @@ pub unsafe extern "C" fn H5Dtransfer(
     dst_space: hid_t,
     dst_buf: *mut c_void,
 ) -> herr_t {
-    enter("H5Dtransfer", -1, || {
+    enter(c"H5Dtransfer", -1, || {
         // SAFETY: the caller's buffers hold the extents of their spaces.
         unsafe {
             transfer(
@@ -51,7 +51,7 @@ pub unsafe extern "C" fn H5Dtransfer_convert(
     dst_type: hid_t,
     dxpl: hid_t,
 ) -> herr_t {
-    enter("H5Dtransfer_convert", -1, || {
+    enter(c"H5Dtransfer_convert", -1, || {
         let elements = &Elements::converted(src_type, dst_type, dxpl)?;
         // SAFETY: the caller's buffers hold the extents of their spaces.
         unsafe { transfer(src_space, src_buf, dst_space, dst_buf, elements) }
@@ -71,7 +71,7 @@ pub unsafe extern "C" fn h5slab_transfer(
     options: *const h5slab_plan_options_t,
 ) -> herr_t {
     // SAFETY: the caller's struct is as large as it says, and the buffers are as it describes.
-    enter("h5slab_transfer", -1, || unsafe {
+    enter(c"h5slab_transfer", -1, || unsafe {
         let options = read_options(options)?;
         let elements = Elements::with_options(src_type, dst_type, &options)?;
         let (spaces, memories) = ((src_space, dst_space), Memories::of(&options));

@@ -114,7 +114,8 @@ impl<'a> Planning<'a> {
     }
 }
 
-impl Team for Planning<'_> {
+// SAFETY: the promise of `Transport::new`.
+unsafe impl Team for Planning<'_> {
     fn rank(&self) -> usize {
         self.transport.0.rank as usize
     }
@@ -162,7 +163,8 @@ impl Team for Planning<'_> {
     }
 }
 
-impl Link for Transport {
+// SAFETY: the promise of `new`.
+unsafe impl Link for Transport {
     unsafe fn send(
         &mut self,
         slot: usize,

@@ -2,10 +2,12 @@
 
 use super::error::quietly;
 use super::id::Owned;
+use super::lock::exclusively;
+use super::reference::OwnedCopies;
 use super::{datatype, dxpl, ffi};
-use crate::abi::{H5P_DEFAULT, hid_t};
+use crate::abi::{H5P_DEFAULT, H5S_SCALAR, H5T_REFERENCE, hid_t};
 use crate::callbacks::Callbacks;
-use crate::failure::{Cause, Failure, Result};
+use crate::failure::{Cause, Result};
 use h5slab_engine::convert::{Conversion, ConvertError, Foreign, Hooks, Stopped};
 use h5slab_engine::datatype::{Class, Datatype, Reference};
 use h5slab_engine::kernel::Simd;
@@ -27,46 +29,80 @@ pub fn between(src_type: hid_t, dst_type: hid_t, simd: Simd) -> Result<Conversio
 
 #[inline(never)]
 fn imported(src_type: hid_t, dst_type: hid_t, simd: Simd) -> Result<Conversion> {
-    ours(src_type, dst_type, simd).or_else(|refusal| match refusal.cause() {
-        Cause::BadId | Cause::OutOfMemory => Err(refusal),
-        _ => hosts(src_type, dst_type)?.ok_or(refusal),
-    })
+    let (refusal, has_references) = match both(src_type, dst_type) {
+        Ok((src, dst)) => {
+            let has_references = owns_references(&src) && owns_references(&dst);
+            let outcome = match has_references {
+                true => Conversion::delegating(&src, &dst, simd, &part_by_host),
+                false => Conversion::new(&src, &dst, simd),
+            };
+            match outcome {
+                Ok(conversion) => return Ok(conversion),
+                Err(error) if error.is_unrelated() => return Err(error.into()),
+                Err(error) => (error.into(), has_references),
+            }
+        }
+        Err(refusal) if refusal.cause() == Cause::BadId => return Err(refusal),
+        Err(refusal) => {
+            let has_any = |id| quietly(|| ffi::H5Tdetect_class(id, H5T_REFERENCE)) > 0;
+            (refusal, has_any(src_type) && has_any(dst_type))
+        }
+    };
+    // The host would leave a reference to be destroyed twice.
+    if has_references || refusal.cause() == Cause::OutOfMemory {
+        return Err(refusal);
+    }
+    hosts(src_type, dst_type)?.ok_or(refusal)
 }
 
 #[inline]
-fn ours(src_type: hid_t, dst_type: hid_t, simd: Simd) -> Result<Conversion> {
+fn both(src_type: hid_t, dst_type: hid_t) -> Result<(Datatype, Datatype)> {
     let src = datatype::import(src_type).map_err(|failure| failure.about("src_type"))?;
     let dst = match dst_type == src_type {
         true => src.clone(),
         false => datatype::import(dst_type).map_err(|failure| failure.about("dst_type"))?,
     };
-    let conversion = Conversion::new(&src, &dst, simd)?;
-    if owns_references(&src) && owns_references(&dst) {
-        return Err(Failure::new(Cause::Conversion, "HDF5 cannot convert these references"));
-    }
-    Ok(conversion)
+    Ok((src, dst))
 }
 
-/// An `H5R_ref_t` owns memory and a count on a file, so what a copy owns is the host's to say.
+fn is_reference(datatype: &Datatype) -> bool {
+    matches!(datatype.class(), Class::Reference(Reference::Any))
+}
+
 fn owns_references(datatype: &Datatype) -> bool {
-    datatype.any_part(&|part| matches!(part.class(), Class::Reference(Reference::Any)))
+    datatype.holds_pointers() && datatype.any_part(&is_reference)
+}
+
+/// For a part of two types that have references.
+fn part_by_host(src: &Datatype, dst: &Datatype) -> Option<Conversion> {
+    if is_reference(src) && is_reference(dst) {
+        return Some(Conversion::foreign(Arc::new(OwnedCopies)));
+    }
+    let [src, dst] = [src, dst].map(|part| quietly(|| datatype::export(part)).ok());
+    hosts(src?.0, dst?.0).ok()?
 }
 
 #[cold]
 fn hosts(src_type: hid_t, dst_type: hid_t) -> Result<Option<Conversion>> {
     let src_size = datatype::size(src_type).map_err(|failure| failure.about("src_type"))?;
     let dst_size = datatype::size(dst_type).map_err(|failure| failure.about("dst_type"))?;
-    let mut data = null_mut();
-    // SAFETY: `data` has room for a pointer.
-    if quietly(|| unsafe { ffi::H5Tfind(src_type, dst_type, &mut data) }).is_null() {
-        return Ok(None);
-    }
-    // SAFETY: the host has pointed it at the record of the conversion that it found.
-    let needs_background = unsafe { (*data).need_bkg } != 0;
+    // SAFETY: `data` has room for a pointer, which the host points at the record of the conversion
+    // that it finds. No other thread can free that by registering another.
+    let needs_background = exclusively(|| unsafe {
+        let mut data = null_mut();
+        let is_found = !quietly(|| ffi::H5Tfind(src_type, dst_type, &mut data)).is_null();
+        Ok(is_found.then(|| (*data).need_bkg != 0))
+    })?;
+    let Some(needs_background) = needs_background else { return Ok(None) };
     let copy = |id| Owned::new(ffi::H5Tcopy(id), "H5Tcopy");
     let (src, dst) = (copy(src_type)?, copy(dst_type)?);
     let by_host = ByHost { src, dst, src_size, dst_size, needs_background };
-    Ok(Some(Conversion::foreign(src_size, dst_size, Arc::new(by_host))))
+    Ok(Some(Conversion::foreign(Arc::new(by_host))))
+}
+
+/// A transfer property list of the host's with the callbacks of `hooks`, if there are any.
+fn list_of(hooks: &Hooks) -> Result<Option<Owned>> {
+    (hooks.allocator() as &dyn Any).downcast_ref::<Callbacks>().map(dxpl::export).transpose()
 }
 
 /// Has its own copies of the types, as a plan is a snapshot.
@@ -79,7 +115,12 @@ struct ByHost {
     needs_background: bool,
 }
 
-impl Foreign for ByHost {
+// SAFETY: the host converts in buffers of ours, and a block is copied out once it has succeeded.
+unsafe impl Foreign for ByHost {
+    fn sizes(&self) -> (usize, usize) {
+        (self.src_size, self.dst_size)
+    }
+
     fn keeps_destination(&self) -> bool {
         self.needs_background
     }
@@ -92,8 +133,7 @@ impl Foreign for ByHost {
         hooks: &Hooks,
     ) -> std::result::Result<(), Stopped> {
         let failed = |done| Stopped { done, error: ConvertError::Foreign };
-        let callbacks = (hooks.allocator() as &dyn Any).downcast_ref::<Callbacks>();
-        let list = callbacks.map(dxpl::export).transpose().map_err(|_| failed(0))?;
+        let list = list_of(hooks).map_err(|_| failed(0))?;
         let list_id = list.as_ref().map_or(H5P_DEFAULT, |list| list.0);
 
         // The host does not say how far it came, so elements that may be aborted go one by one.
@@ -132,5 +172,16 @@ impl Foreign for ByHost {
                 Ok(())
             })
         })
+    }
+
+    unsafe fn discard(&self, dst: *mut u8, count: usize, hooks: &Hooks) {
+        let (Ok(list), one) = (list_of(hooks), Owned(ffi::H5Screate(H5S_SCALAR))) else { return };
+        let list_id = list.as_ref().map_or(H5P_DEFAULT, |list| list.0);
+        for at in 0..count {
+            // SAFETY: the element is among the caller's, and owns what the host has allocated for it.
+            unsafe {
+                ffi::H5Treclaim(self.dst.0, one.0, list_id, dst.add(at * self.dst_size).cast())
+            };
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::ffi::{self, predefined};
 use crate::abi::{H5E_DEFAULT, H5E_auto2_t, hid_t};
 use crate::failure::{Cause, Failure};
-use core::ffi::c_void;
+use core::ffi::{CStr, c_void};
 use std::cell::Cell;
 use std::ffi::CString;
 use std::ptr::null_mut;
@@ -22,17 +22,17 @@ pub fn clear() {
 }
 
 /// Pushes `failure`, and runs the program's handler as a failed call of the host does.
-pub fn report(call: &'static str, failure: Failure) {
+pub fn report(call: &'static CStr, failure: Failure) {
     // What a callback has pushed explains its failure. Anything else is stale.
     if failure.cause() != Cause::Callback {
         ffi::H5Eclear2(H5E_DEFAULT);
     }
     let handler = Handler::current();
     let (major, minor) = codes(failure.cause());
-    let [call, message] = [call, failure.message()]
-        .map(|text| CString::new(text.replace('\0', "\\0")).unwrap_or_default());
+    let message = CString::new(failure.message().replace('\0', "\\0")).unwrap_or_default();
     let (file, format, class) = (c"h5slab".as_ptr(), c"%s".as_ptr(), predefined!(H5E_ERR_CLS_g));
-    // SAFETY: the format takes one string, and the host copies all of them.
+    // SAFETY: the format takes one string, which the host copies. Up to 1.14.4 it keeps the pointers
+    // to the two names, and those are static.
     unsafe {
         let (call, message) = (call.as_ptr(), message.as_ptr());
         ffi::H5Epush2(H5E_DEFAULT, file, call, 0, class, major, minor, format, message)
@@ -91,11 +91,23 @@ impl Handler {
 
 /// Runs calls of the host whose failure is ours to report or to get round, with the handler off.
 pub fn quietly<R>(calls: impl FnOnce() -> R) -> R {
-    let Some(Handler(function @ Some(_), data)) = Handler::current() else { return calls() };
-    // SAFETY: no handler is always valid.
-    unsafe { ffi::H5Eset_auto2(H5E_DEFAULT, None, null_mut()) };
-    let result = calls();
-    // SAFETY: it is the program's own.
-    unsafe { ffi::H5Eset_auto2(H5E_DEFAULT, function, data) };
-    result
+    // SAFETY: no handler is always valid, and the one that comes back is the program's own.
+    unsafe {
+        match Handler::current() {
+            Some(Handler(None, _)) => calls(),
+            Some(Handler(function, data)) => {
+                ffi::H5Eset_auto2(H5E_DEFAULT, None, null_mut());
+                let result = calls();
+                ffi::H5Eset_auto2(H5E_DEFAULT, function, data);
+                result
+            }
+            None => {
+                let (mut function, mut data) = (None, null_mut());
+                ffi::h5slab_private_swap_old_handler(&mut function, &mut data);
+                let result = calls();
+                ffi::h5slab_private_swap_old_handler(&mut function, &mut data);
+                result
+            }
+        }
+    }
 }

@@ -4,12 +4,15 @@
 use crate::abi::*;
 use core::ffi::{c_char, c_int, c_uint, c_void};
 
-/// How HDF5's `H5T_cdata_t` starts.
 #[repr(C)]
-pub struct ConversionData {
+pub struct H5T_cdata_t {
     pub command: c_int,
     pub need_bkg: c_int,
+    pub recalc: bool,
+    pub private: *mut c_void,
 }
+
+pub type H5R_ref_t = [u64; 8];
 
 // A safe function takes no pointer, and the host checks the ids that it is given.
 unsafe extern "C" {
@@ -22,6 +25,7 @@ unsafe extern "C" {
     pub fn H5Eauto_is_v2(stack: hid_t, is_v2: *mut c_uint) -> herr_t;
     pub fn H5Eget_auto2(stack: hid_t, func: *mut H5E_auto2_t, data: *mut *mut c_void) -> herr_t;
     pub fn H5Eset_auto2(stack: hid_t, func: H5E_auto2_t, data: *mut c_void) -> herr_t;
+    pub fn h5slab_private_swap_old_handler(func: &mut H5E_auto1_t, data: &mut *mut c_void);
     pub safe fn H5Epop(stack: hid_t, count: usize) -> herr_t;
     pub fn H5Epush2(
         stack: hid_t,
@@ -35,6 +39,18 @@ unsafe extern "C" {
         ...
     ) -> herr_t;
 
+    pub fn H5Diterate(
+        buffer: *mut c_void,
+        datatype: hid_t,
+        space: hid_t,
+        op: H5D_operator_t,
+        data: *mut c_void,
+    ) -> herr_t;
+
+    pub fn H5Rcopy(src: &H5R_ref_t, dst: &mut H5R_ref_t) -> herr_t;
+    pub fn H5Rdestroy(reference: &mut H5R_ref_t) -> herr_t;
+
+    pub safe fn H5Screate(class: H5S_class_t) -> hid_t;
     pub fn H5Screate_simple(rank: c_int, dims: *const hsize_t, max: *const hsize_t) -> hid_t;
     pub safe fn H5Scopy(space: hid_t) -> hid_t;
     pub safe fn H5Sget_simple_extent_type(space: hid_t) -> H5S_class_t;
@@ -79,10 +95,11 @@ unsafe extern "C" {
 
     pub safe fn H5Tcopy(datatype: hid_t) -> hid_t;
     pub safe fn H5Tequal(first: hid_t, second: hid_t) -> htri_t;
+    pub safe fn H5Tdetect_class(datatype: hid_t, class: H5T_class_t) -> htri_t;
     pub safe fn H5Tget_size(datatype: hid_t) -> usize;
     pub fn H5Tencode(datatype: hid_t, bytes: *mut c_void, size: *mut usize) -> herr_t;
     pub fn h5slab_private_decode_type(bytes: *const c_void, size: usize) -> hid_t;
-    pub fn H5Tfind(src: hid_t, dst: hid_t, data: *mut *mut ConversionData) -> *const c_void;
+    pub fn H5Tfind(src: hid_t, dst: hid_t, data: *mut *mut H5T_cdata_t) -> *const c_void;
     pub fn H5Tconvert(
         src: hid_t,
         dst: hid_t,
@@ -91,9 +108,11 @@ unsafe extern "C" {
         background: *mut c_void,
         dxpl: hid_t,
     ) -> herr_t;
+    pub fn H5Treclaim(datatype: hid_t, space: hid_t, dxpl: hid_t, buffer: *mut c_void) -> herr_t;
 
     pub safe fn H5Pcreate(class: hid_t) -> hid_t;
     pub safe fn H5Pisa_class(list: hid_t, class: hid_t) -> htri_t;
+    pub fn H5Pget_data_transform(dxpl: hid_t, expression: *mut c_char, size: usize) -> isize;
     pub fn H5Pset_type_conv_cb(
         dxpl: hid_t,
         op: H5T_conv_except_func_t,

@@ -6,6 +6,8 @@ mod dxpl;
 mod error;
 mod ffi;
 mod id;
+mod lock;
+mod reference;
 mod register;
 mod space;
 
@@ -13,7 +15,7 @@ use crate::abi::{H5P_DEFAULT, hid_t};
 use crate::extension::nonblocking::REQUESTS;
 use crate::failure::{Failure, Result};
 use crate::host::Host;
-use core::ffi::c_void;
+use core::ffi::{CStr, c_void};
 use h5slab_engine::convert::{Conversion, Hooks};
 use h5slab_engine::datatype::Datatype;
 use h5slab_engine::kernel::Simd;
@@ -33,7 +35,7 @@ impl Host for Hosted {
         error::clear();
     }
 
-    fn report(call: &'static str, failure: Failure) {
+    fn report(call: &'static CStr, failure: Failure) {
         error::report(call, failure);
     }
 

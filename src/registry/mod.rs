@@ -209,7 +209,8 @@ impl<T: Object> Registry<T> {
     #[inline]
     pub fn edit<R>(&self, id: hid_t, change: impl FnOnce(&mut T) -> Result<R>) -> Result<R> {
         self.locked(id, |slot, entry| {
-            drop(slot.published.withdraw());
+            // SAFETY: views are published and withdrawn only under the slot's lock.
+            drop(unsafe { slot.published.withdraw() });
             change(&mut entry.object)
         })
     }
@@ -279,7 +280,8 @@ impl<T: Object> Registry<T> {
     /// Empties an occupied slot. The object is dropped once the lock is free, since that may wait
     /// for a thread, or call the host or the program.
     fn vacate(&self, index: u32, slot: &Slot<T>, mut state: Guard<'_, State<T>>) {
-        let _contents = (slot.published.withdraw(), state.entry.take());
+        // SAFETY: views are published and withdrawn only under the slot's lock.
+        let _contents = (unsafe { slot.published.withdraw() }, state.entry.take());
         counter::subtract(Counter::OpenIds, 1);
         state.generation += 1;
         // A slot that has run out of generations is never used again, so no id is issued twice.

@@ -5,12 +5,13 @@
 //! address. Both sides use sequentially consistent operations, so at least one sees the other.
 //! `arc-swap` does the same job, but took a quarter of the time of a small gather.
 
-use h5slab_engine::local;
+use h5slab_engine::local::Pin;
+use std::cell::UnsafeCell;
 use std::ops::Deref;
 use std::ptr::{NonNull, null_mut};
 use std::sync::Arc;
+use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicPtr, AtomicUsize};
 
 /// A stack of the values that were pinned when they were withdrawn. It has no lock, which a `fork`
 /// could leave held. Nodes are taken only all at once, so a reused address misleads nobody.
@@ -36,34 +37,36 @@ impl Retired {
     }
 }
 
-/// Null, or a value of which it owns one reference.
-pub struct Published<V>(AtomicPtr<V>);
+/// A value, or none.
+pub struct Published<V> {
+    /// Null, or the value of `owner`.
+    value: AtomicPtr<V>,
+    /// A leak checker needs it too: it takes a pointer into the middle of a block for a likely leak.
+    owner: UnsafeCell<Option<Arc<V>>>,
+}
+
+// SAFETY: the methods that use `owner` are for one thread at a time.
+unsafe impl<V: Send + Sync> Sync for Published<V> {}
 
 /// Keeps a value alive: by a pin, or else by a reference.
 pub struct Held<V> {
     value: NonNull<V>,
-    pin: Option<&'static AtomicUsize>,
+    pin: Option<Pin>,
 }
 
 impl<V: Send + Sync + 'static> Published<V> {
     pub const fn empty() -> Self {
-        Self(AtomicPtr::new(null_mut()))
+        Self { value: AtomicPtr::new(null_mut()), owner: UnsafeCell::new(None) }
     }
 
     /// `None` if nothing is published, it is just being changed, or the thread has no pin to spare.
     #[inline(always)]
     pub fn pin(&self) -> Option<Held<V>> {
-        let value = NonNull::new(self.0.load(Relaxed))?;
-        let pin = local::own()?.pins.iter().find(|pin| pin.load(Relaxed) == 0)?;
-        pin.store(value.addr().get(), SeqCst);
+        let seen = NonNull::new(self.value.load(Relaxed))?;
+        let pin = Pin::on(seen.addr())?;
         // The address may have been freed and published anew, so the pointer is loaded again.
-        match NonNull::new(self.0.load(SeqCst)) {
-            Some(current) if current == value => Some(Held { value: current, pin: Some(pin) }),
-            _ => {
-                pin.store(0, Release);
-                None
-            }
-        }
+        let value = NonNull::new(self.value.load(SeqCst)).filter(|&current| current == seen)?;
+        Some(Held { value, pin: Some(pin) })
     }
 
     /// The published value, which `make` supplies if there is none.
@@ -75,44 +78,48 @@ impl<V: Send + Sync + 'static> Published<V> {
         &self,
         make: impl FnOnce() -> Result<Arc<V>, E>,
     ) -> Result<Held<V>, E> {
-        if self.0.load(Relaxed).is_null() {
-            self.0.store(Arc::into_raw(make()?).cast_mut(), Release);
-        }
-        Ok(self.pin().unwrap_or_else(|| {
-            let value = self.0.load(Relaxed);
-            // SAFETY: it is published, so from `Arc::into_raw`, and nobody is withdrawing it.
-            unsafe {
-                Arc::increment_strong_count(value);
-                Held { value: NonNull::new_unchecked(value), pin: None }
+        // SAFETY: the caller's promise.
+        let owner = match unsafe { &mut *self.owner.get() } {
+            Some(owner) => owner,
+            vacant => {
+                let owner = vacant.insert(make()?);
+                self.value.store(Arc::as_ptr(owner).cast_mut(), Release);
+                owner
             }
+        };
+        Ok(self.pin().unwrap_or_else(|| {
+            // SAFETY: the pointer of an `Arc` is not null.
+            let value = unsafe { NonNull::new_unchecked(Arc::into_raw(owner.clone()).cast_mut()) };
+            Held { value, pin: None }
         }))
     }
 
+    /// # Safety
+    /// As for [`Self::get_or_publish`].
     #[inline(always)]
-    pub fn withdraw(&self) -> Option<Withdrawn<V>> {
-        NonNull::new(self.0.load(Relaxed))?;
-        NonNull::new(self.0.swap(null_mut(), SeqCst)).map(Withdrawn)
+    pub unsafe fn withdraw(&self) -> Option<Withdrawn<V>> {
+        // SAFETY: the caller's promise.
+        let owner = unsafe { &mut *self.owner.get() }.take()?;
+        self.value.store(null_mut(), SeqCst);
+        Some(Withdrawn(owner))
     }
 }
 
 /// The reference that was published. Dropping it frees the value, at once or after its readers.
-pub struct Withdrawn<V: Send + Sync + 'static>(NonNull<V>);
+pub struct Withdrawn<V: Send + Sync + 'static>(Arc<V>);
 
 impl<V: Send + Sync + 'static> Drop for Withdrawn<V> {
     #[inline(never)]
     fn drop(&mut self) {
-        // SAFETY: `withdraw` took over the published reference.
-        let value = unsafe { Arc::from_raw(self.0.as_ptr()) };
         free_retired();
-        if is_pinned(&value) {
-            Box::new(Retired { value, next: null_mut() }).push();
+        if is_pinned(&self.0) {
+            Box::new(Retired { value: self.0.clone(), next: null_mut() }).push();
         }
     }
 }
 
 fn is_pinned<V: ?Sized>(value: &Arc<V>) -> bool {
-    let address = Arc::as_ptr(value).addr();
-    local::all().iter().flat_map(|block| &block.pins).any(|pin| pin.load(SeqCst) == address)
+    Pin::is_on(Arc::as_ptr(value).addr())
 }
 
 /// Frees the withdrawn values that nobody reads any more.
@@ -144,10 +151,9 @@ impl<V> Deref for Held<V> {
 impl<V> Drop for Held<V> {
     #[inline(always)]
     fn drop(&mut self) {
-        match self.pin {
-            Some(pin) => pin.store(0, Release),
+        if self.pin.is_none() {
             // SAFETY: without a pin, `self` owns a reference.
-            None => unsafe { Arc::decrement_strong_count(self.value.as_ptr()) },
+            unsafe { Arc::decrement_strong_count(self.value.as_ptr()) }
         }
     }
 }
@@ -155,6 +161,12 @@ impl<V> Drop for Held<V> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::sync::atomic::AtomicUsize;
+
+    fn withdraw(cell: &Published<Arc<()>>) {
+        // SAFETY: one thread publishes and withdraws.
+        unsafe { cell.withdraw() };
+    }
 
     fn hold(cell: &Published<Arc<()>>, witness: &Arc<()>) -> Held<Arc<()>> {
         // SAFETY: one thread publishes and withdraws.
@@ -179,7 +191,7 @@ mod tests {
             let reader = readers.swap_remove(last);
             assert_eq!(reader.pin.is_some(), last == 0);
             drop(readers);
-            cell.withdraw();
+            withdraw(&cell);
             free_retired();
             assert!(cell.pin().is_none());
             assert_eq!(Arc::strong_count(&witness), 2);
@@ -207,7 +219,7 @@ mod tests {
             while !readers.iter().all(|reader| reader.is_finished()) {
                 drop(hold(&cell, &witness));
                 std::thread::yield_now();
-                cell.withdraw();
+                withdraw(&cell);
             }
         });
         free_retired();

@@ -29,7 +29,7 @@ pub unsafe extern "C" fn H5Dgather(
     op: H5D_gather_func_t,
     op_data: *mut c_void,
 ) -> herr_t {
-    enter("H5Dgather", -1, || {
+    enter(c"H5Dgather", -1, || {
         let size = Standalone::element_size(type_id)?;
         let layout = Standalone::layout(src_space_id)?;
         // SAFETY: the caller vouches for the buffers and the callback.
@@ -58,7 +58,7 @@ pub unsafe extern "C" fn H5Dscatter(
     dst_space_id: hid_t,
     dst_buf: *mut c_void,
 ) -> herr_t {
-    enter("H5Dscatter", -1, || {
+    enter(c"H5Dscatter", -1, || {
         // SAFETY: the caller vouches for the buffers and the callback.
         unsafe {
             scatter_handed(
@@ -82,9 +82,9 @@ pub unsafe extern "C" fn H5Dfill(
     buf_type_id: hid_t,
     space_id: hid_t,
 ) -> herr_t {
-    enter("H5Dfill", -1, || {
+    enter(c"H5Dfill", -1, || {
         let array = argument::buffer(buf, "buf")?;
-        let layout = Standalone::layout(space_id)?;
+        let layout = Standalone::layout_with_extent(space_id)?;
         let fill_type = resolve(fill_type_id).map_err(|failure| failure.about("fill_type_id"))?;
         let buf_type = resolve(buf_type_id).map_err(|failure| failure.about("buf_type_id"))?;
         let simd = Simd::current();
@@ -110,11 +110,11 @@ pub unsafe extern "C" fn H5Diterate(
     operator_data: *mut c_void,
 ) -> herr_t {
     let mut returned = 0;
-    let status = enter("H5Diterate", -1, || {
+    let status = enter(c"H5Diterate", -1, || {
         let op = op.ok_or_else(|| argument::null("op"))?;
         argument::buffer(buf, "buf")?;
         let size = Standalone::element_size(type_id)?;
-        let layout = Standalone::layout(space_id)?;
+        let layout = Standalone::layout_with_extent(space_id)?;
         plan::check_size(layout.array_elements(), size)?;
         let mut coordinates = Coordinates::new(layout.dims());
         let (mut point, rank) = ([0; MAX_RANK], layout.dims().len() as c_uint);

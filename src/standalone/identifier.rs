@@ -33,13 +33,13 @@ fn count(
 /// Whether the program holds a reference to an id. It holds none to a predefined one.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Iis_valid(id: hid_t) -> htri_t {
-    enter("H5Iis_valid", -1, || Ok(is_open(id).into()))
+    enter(c"H5Iis_valid", -1, || Ok(is_open(id).into()))
 }
 
 /// What an open or predefined id names, or else `H5I_BADID`. A plan's type is above `H5I_NTYPES`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Iget_type(id: hid_t) -> H5I_type_t {
-    enter("H5Iget_type", H5I_BADID, || {
+    enter(c"H5Iget_type", H5I_BADID, || {
         let kind = Kind::of(id).filter(|_| is_predefined(id) || is_open(id));
         Ok(kind.map_or(H5I_BADID, |kind| kind as H5I_type_t))
     })
@@ -48,13 +48,13 @@ pub extern "C" fn H5Iget_type(id: hid_t) -> H5I_type_t {
 /// Adds a reference, so that the id takes one more close. Returns how many there are.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Iinc_ref(id: hid_t) -> c_int {
-    enter("H5Iinc_ref", -1, || count(id, 1, AnyRegistry::retain))
+    enter(c"H5Iinc_ref", -1, || count(id, 1, AnyRegistry::retain))
 }
 
 /// Drops a reference, and with the last one closes the id. Returns how many are left.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Idec_ref(id: hid_t) -> c_int {
-    enter("H5Idec_ref", -1, || {
+    enter(c"H5Idec_ref", -1, || {
         let left = count(id, 0, AnyRegistry::release)?;
         super::error::codes::close_orphans(id);
         Ok(left)
@@ -64,7 +64,7 @@ pub extern "C" fn H5Idec_ref(id: hid_t) -> c_int {
 /// Counts the references to an id.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Iget_ref(id: hid_t) -> c_int {
-    enter("H5Iget_ref", -1, || count(id, 0, AnyRegistry::references))
+    enter(c"H5Iget_ref", -1, || count(id, 0, AnyRegistry::references))
 }
 
 fn not_registered(id_type: H5I_type_t) -> Failure {
@@ -77,12 +77,12 @@ fn not_registered(id_type: H5I_type_t) -> Failure {
 /// Fails for the library's types, as in HDF5, and programs cannot register others. False for 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Itype_exists(id_type: H5I_type_t) -> htri_t {
-    enter("H5Itype_exists", -1, || if id_type == 0 { Ok(0) } else { Err(not_registered(id_type)) })
+    enter(c"H5Itype_exists", -1, || if id_type == 0 { Ok(0) } else { Err(not_registered(id_type)) })
 }
 
 /// Fails for the library's types, as in HDF5, and programs cannot register others.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Inmembers(id_type: H5I_type_t, num_members: *mut hsize_t) -> herr_t {
     let _ = num_members;
-    enter("H5Inmembers", -1, || Err(not_registered(id_type)))
+    enter(c"H5Inmembers", -1, || Err(not_registered(id_type)))
 }

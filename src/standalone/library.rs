@@ -40,7 +40,7 @@ pub extern "C" fn H5open() -> herr_t {
 /// valid, and the library stays usable.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5close() -> herr_t {
-    enter("H5close", -1, || {
+    enter(c"H5close", -1, || {
         run_at_close();
         registry::close_all();
         Ok(0)
@@ -68,7 +68,7 @@ extern "C" fn at_exit() {
 /// Makes `func` run once, with `ctx`, at the next `H5close` or else at exit. The latest runs first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5atclose(func: H5_atclose_func_t, ctx: *mut c_void) -> herr_t {
-    enter("H5atclose", -1, || {
+    enter(c"H5atclose", -1, || {
         let func = func.ok_or_else(|| argument::null("func"))?;
         if !HOOKED.swap(true, Relaxed) {
             // SAFETY: `at_exit` may run at any time.
@@ -88,7 +88,7 @@ pub extern "C" fn H5dont_atexit() -> herr_t {
 /// Tells whether the functions that `H5atclose` registered are running.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5is_library_terminating(is_terminating: *mut bool) -> herr_t {
-    enter_keeping_errors("H5is_library_terminating", -1, || {
+    enter_keeping_errors(c"H5is_library_terminating", -1, || {
         // SAFETY: the pointer is null or has room for one value.
         unsafe { write(is_terminating, TERMINATING.load(Relaxed) > 0, "is_terminating") }
             .map(|()| 0)
@@ -98,7 +98,7 @@ pub unsafe extern "C" fn H5is_library_terminating(is_terminating: *mut bool) -> 
 /// Sets `*is_ts` to true: any thread may make any call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5is_library_threadsafe(is_ts: *mut bool) -> herr_t {
-    enter_keeping_errors("H5is_library_threadsafe", -1, || {
+    enter_keeping_errors(c"H5is_library_threadsafe", -1, || {
         // SAFETY: the pointer is null or has room for one value.
         unsafe { write(is_ts, true, "is_ts") }.map(|()| 0)
     })
@@ -107,7 +107,7 @@ pub unsafe extern "C" fn H5is_library_threadsafe(is_ts: *mut bool) -> herr_t {
 /// Has nothing to do, because the library keeps no free lists.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5garbage_collect() -> herr_t {
-    enter("H5garbage_collect", -1, || Ok(0))
+    enter(c"H5garbage_collect", -1, || Ok(0))
 }
 
 /// Accepts any limits, because the library keeps no free lists.
@@ -122,7 +122,7 @@ pub extern "C" fn H5set_free_list_limits(
 ) -> herr_t {
     let _ =
         [reg_global_lim, reg_list_lim, arr_global_lim, arr_list_lim, blk_global_lim, blk_list_lim];
-    enter("H5set_free_list_limits", -1, || Ok(0))
+    enter(c"H5set_free_list_limits", -1, || Ok(0))
 }
 
 /// Gives sizes of 0, because the library keeps no free lists. Any of the pointers may be null.
@@ -133,7 +133,7 @@ pub unsafe extern "C" fn H5get_free_list_sizes(
     blk_size: *mut usize,
     fac_size: *mut usize,
 ) -> herr_t {
-    enter("H5get_free_list_sizes", -1, || {
+    enter(c"H5get_free_list_sizes", -1, || {
         for size in [reg_size, arr_size, blk_size, fac_size] {
             // SAFETY: each pointer is null or has room for one value.
             unsafe { write_optional(size, [0]) };
@@ -149,7 +149,7 @@ pub unsafe extern "C" fn H5get_libversion(
     minnum: *mut c_uint,
     relnum: *mut c_uint,
 ) -> herr_t {
-    enter("H5get_libversion", -1, || {
+    enter(c"H5get_libversion", -1, || {
         // SAFETY: each pointer is null or has room for one number.
         unsafe {
             write_optional(majnum, [H5_VERS_MAJOR]);
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn H5get_libversion(
 /// Fails for a version of HDF5 whose headers do not fit the library: one before 1.10 or after 2.x.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5check_version(majnum: c_uint, minnum: c_uint, relnum: c_uint) -> herr_t {
-    enter_keeping_errors("H5check_version", -1, || {
+    enter_keeping_errors(c"H5check_version", -1, || {
         if (majnum, minnum) >= OLDEST_HEADERS && majnum <= H5_VERS_MAJOR {
             return Ok(0);
         }

@@ -17,7 +17,7 @@ pub(super) fn obtained(memory: *mut c_void, size: usize) -> Result<*mut c_void> 
 /// Frees what the library has handed out, or does nothing if `mem` is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5free_memory(mem: *mut c_void) -> herr_t {
-    enter_keeping_errors("H5free_memory", -1, || {
+    enter_keeping_errors(c"H5free_memory", -1, || {
         // SAFETY: all that the library hands out comes from `malloc`.
         unsafe { libc::free(mem) };
         Ok(0)
@@ -27,7 +27,7 @@ pub unsafe extern "C" fn H5free_memory(mem: *mut c_void) -> herr_t {
 /// Allocates `size` bytes, zeroed if `clear`. Returns null for a size of 0, and on failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5allocate_memory(size: usize, clear: bool) -> *mut c_void {
-    enter_keeping_errors("H5allocate_memory", null_mut(), || match size {
+    enter_keeping_errors(c"H5allocate_memory", null_mut(), || match size {
         0 => Ok(null_mut()),
         // SAFETY: any size may be asked for.
         _ => obtained(
@@ -41,7 +41,7 @@ pub extern "C" fn H5allocate_memory(size: usize, clear: bool) -> *mut c_void {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5resize_memory(mem: *mut c_void, size: usize) -> *mut c_void {
     // SAFETY: `mem` is null or came from `malloc`.
-    enter_keeping_errors("H5resize_memory", null_mut(), || unsafe {
+    enter_keeping_errors(c"H5resize_memory", null_mut(), || unsafe {
         if size == 0 {
             libc::free(mem);
             return Ok(null_mut());

@@ -16,6 +16,7 @@ use crate::abi::{H5P_DEFAULT, hid_t};
 use crate::failure::{Failure, Result};
 use crate::host::Host;
 use crate::registry;
+use core::ffi::CStr;
 use h5slab_engine::convert::{Conversion, Hooks};
 use h5slab_engine::datatype::Datatype;
 use h5slab_engine::kernel::Simd;
@@ -33,7 +34,7 @@ impl Host for Standalone {
         error::clear();
     }
 
-    fn report(call: &'static str, failure: Failure) {
+    fn report(call: &'static CStr, failure: Failure) {
         #[cfg(target_os = "linux")]
         rival::keep_in_static_programs();
         error::report(call, failure);

@@ -98,6 +98,15 @@ impl Compiler {
         use Operation::*;
         let Self { operation, simd } = self;
         let undefined = || CombineError::Undefined(operation, datatype.class().kind());
+        // On 0 and 1 these agree, but a reduction must also start from one of the two.
+        let operation = match operation {
+            Sum | Product if datatype.is_logical() => {
+                return Err(CombineError::Logicals(operation));
+            }
+            Min | BitAnd if datatype.is_logical() => LogicalAnd,
+            Max if datatype.is_logical() => LogicalOr,
+            _ => operation,
+        };
         let stored = match (datatype.class(), operation) {
             (Class::Enumeration(_), Sum | Product) => return Err(undefined()),
             (Class::Bitfield(_), Sum | Product | Min | Max) => return Err(undefined()),

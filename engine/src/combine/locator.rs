@@ -27,8 +27,8 @@ impl Locator {
         simd: Simd,
     ) -> Result<Option<Self>, CombineError> {
         let pair = pair_in(result).filter(|&(size, ..)| size == result.size());
-        let Some((_, value, location)) = pair.filter(|_| operation.locates() && is_real(src))
-        else {
+        let is_plain = is_real(src) || src.is_logical();
+        let Some((_, value, location)) = pair.filter(|_| operation.locates() && is_plain) else {
             return Ok(None);
         };
         let position = &Machine::native(Number::U64).datatype();

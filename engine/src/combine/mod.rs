@@ -12,9 +12,9 @@ pub use locator::Locator;
 
 use crate::convert::ConvertError;
 use crate::datatype::{Datatype, Kind, TypeError};
-use crate::kernel::Simd;
 use crate::kernel::combine::{CombineKernel, Located};
 use crate::kernel::copy::{Grid, Step};
+use crate::kernel::{DefaultFloats, Simd};
 use crate::memory::OutOfMemory;
 use std::sync::Arc;
 use widened::Widened;
@@ -26,6 +26,8 @@ const BLOCK_BYTES: usize = 8192;
 pub enum CombineError {
     #[error("the operation {0} is not defined for {1} types")]
     Undefined(Operation, Kind),
+    #[error("the operation {0} is arithmetic, which is not defined for logicals")]
+    Logicals(Operation),
     #[error("the operation {0} cannot be computed: the {1} type is too wide")]
     TooWide(Operation, Kind),
     #[error(
@@ -96,7 +98,7 @@ impl Combiner {
     /// # Safety
     /// As for [`Self::run_grid`].
     #[inline]
-    pub unsafe fn run(&self, src: *const u8, dst: *mut u8, count: usize) {
+    pub unsafe fn run(&self, _: &DefaultFloats, src: *const u8, dst: *mut u8, count: usize) {
         // SAFETY: the same contract.
         unsafe { self.root.run(src, dst, &Grid::one_run(count * self.size)) }
     }
@@ -105,7 +107,7 @@ impl Combiner {
     /// The grid's runs are whole elements that hold values. They are readable in `src` and
     /// writable in `dst`, and no two of those in `dst` share a byte with each other or with `src`.
     #[inline]
-    pub unsafe fn run_grid(&self, src: *const u8, dst: *mut u8, grid: &Grid) {
+    pub unsafe fn run_grid(&self, _: &DefaultFloats, src: *const u8, dst: *mut u8, grid: &Grid) {
         // SAFETY: the same contract.
         unsafe { self.root.run(src, dst, grid) }
     }

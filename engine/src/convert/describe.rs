@@ -23,6 +23,7 @@ impl Display for Conversion {
                 Composite::Array { count, element } => write!(out, "arrays of {count} ({element})"),
                 Composite::Record(record) => write!(out, "{record}"),
                 Composite::Renumbering(_) => write!(out, "enumerations by name, one at a time"),
+                Composite::Truth(_) => write!(out, "numbers to logicals"),
                 Composite::Repadding(_) => write!(out, "strings, one at a time"),
                 Composite::Sequence(_) => {
                     write!(out, "variable-length data, each allocated and copied")

@@ -3,7 +3,7 @@
 use super::{Conversion, ConvertError, Hooks};
 use crate::counter::{self, Counter};
 use crate::kernel::copy::{Grid, Step, copy_grid};
-use crate::kernel::{Simd, Stage};
+use crate::kernel::{DefaultFloats, Simd, Stage};
 use crate::memory::filled;
 use std::mem::MaybeUninit;
 
@@ -42,7 +42,7 @@ impl Conversion {
                     let mut source = MaybeUninit::<[u8; FEW_BYTES]>::uninit();
                     let source = source.as_mut_ptr().cast::<u8>();
                     source.copy_from_nonoverlapping(buffer, src_bytes);
-                    kernel.run(source, buffer, count);
+                    kernel.run(&DefaultFloats::enter(), source, buffer, count);
                     Ok(())
                 }
                 _ => self.through_memory(buffer, background, count, hooks),

@@ -3,6 +3,7 @@
 //! Integers saturate. A float becomes an integer by truncation, and NaN gives 0. Everything else
 //! rounds once, to nearest even.
 
+mod compile;
 mod composite;
 mod describe;
 mod foreign;
@@ -10,13 +11,14 @@ mod hooks;
 mod in_place;
 mod scalar;
 
+pub use compile::Delegate;
 pub(crate) use composite::spells_out_complex;
 pub use foreign::Foreign;
 pub use hooks::{Allocator, Exception, ExceptionHandler, Hooks, Malloc, Verdict};
 
-use crate::datatype::{Datatype, Kind, printable};
-use crate::kernel::Simd;
+use crate::datatype::{Kind, Name, printable};
 use crate::kernel::number::NumberKernel;
+use crate::kernel::{DefaultFloats, Stage};
 use crate::memory::OutOfMemory;
 use composite::Composite;
 use scalar::Scalar;
@@ -30,6 +32,11 @@ pub enum ConvertError {
     ArrayShapes,
     #[error("there is no conversion from a UTF-8 string to an ASCII one")]
     Utf8ToAscii,
+    #[error(
+        "the {} types have no name in common, and are matched by name: the source has {}, and the \
+         destination {}", .0.kind, quoted(&.0.src), quoted(&.0.dst)
+    )]
+    Unrelated(Box<Unrelated>),
     #[error("member \"{}\": {}", .0.0, .0.1)]
     InMember(Box<(String, ConvertError)>),
     #[error("the exception callback aborted the conversion")]
@@ -42,7 +49,33 @@ pub enum ConvertError {
     OutOfMemory(#[from] OutOfMemory),
 }
 
+/// Two enumerations or two compounds of which nothing would come through, with a name from each.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unrelated {
+    kind: Kind,
+    src: Option<String>,
+    dst: Option<String>,
+}
+
+fn quoted(name: &Option<String>) -> String {
+    name.as_ref().map_or("none".into(), |name| format!("\"{name}\""))
+}
+
 impl ConvertError {
+    fn unrelated(kind: Kind, src: Option<&Name>, dst: Option<&Name>) -> Self {
+        let [src, dst] = [src, dst].map(|name| name.map(|name| printable(name)));
+        Self::Unrelated(Box::new(Unrelated { kind, src, dst }))
+    }
+
+    /// Whether the types, or parts of them, have no name in common. Another library's conversion
+    /// would then succeed, but lose the values.
+    pub fn is_unrelated(&self) -> bool {
+        match self {
+            Self::InMember(inner) => inner.1.is_unrelated(),
+            _ => matches!(self, Self::Unrelated(_)),
+        }
+    }
+
     fn in_member(self, name: &[u8]) -> Self {
         match self {
             // The member is not to blame.
@@ -79,24 +112,6 @@ enum Steps {
 }
 
 impl Conversion {
-    #[inline]
-    pub fn new(src: &Datatype, dst: &Datatype, simd: Simd) -> Result<Conversion, ConvertError> {
-        let steps = match (src.machine(), dst.machine()) {
-            (Some(from), Some(to)) if from == to => Steps::Copy,
-            (Some(from), Some(to)) => Steps::Number(NumberKernel::new(from, to, simd)),
-            _ if !src.holds_pointers() && src == dst => Steps::Copy,
-            _ if composite::applies(src, dst) => return composite::compile(src, dst, simd),
-            _ => match Scalar::new(src, dst, simd) {
-                Some(scalar) => Steps::Scalar(Arc::new(scalar)),
-                None => {
-                    let (src, dst) = (src.class().kind(), dst.class().kind());
-                    return Err(ConvertError::Unsupported { src, dst });
-                }
-            },
-        };
-        Ok(Conversion { src_size: src.size(), dst_size: dst.size(), steps })
-    }
-
     /// Leaves elements of `size` bytes as they are.
     #[inline]
     pub const fn copy(size: usize) -> Conversion {
@@ -129,17 +144,19 @@ impl Conversion {
         }
     }
 
-    /// Whether destination elements get variable-length data of their own.
+    /// Whether destination elements may get something of their own, such as variable-length data.
     #[inline]
     pub fn allocates(&self) -> bool {
-        self.as_composite().is_some_and(Composite::allocates)
+        match &self.steps {
+            Steps::Composite(composite) => composite.allocates(),
+            steps => matches!(steps, Steps::Foreign(_)),
+        }
     }
 
     /// Whether a run may fail, or call the user's code.
     #[inline]
     pub fn may_stop(&self, hooks: &Hooks) -> bool {
-        let is_foreign = matches!(self.steps, Steps::Foreign(_));
-        !self.is_copy() && (is_foreign || self.allocates() || hooks.handler().is_some())
+        !self.is_copy() && (self.allocates() || hooks.handler().is_some())
     }
 
     /// The kernel that does all of [`Self::run`], if there is one.
@@ -155,18 +172,23 @@ impl Conversion {
         if let Steps::Composite(composite) = &self.steps { Some(composite) } else { None }
     }
 
-    /// Frees the variable-length data of `count` packed destination elements, and empties them.
+    /// Frees what `count` packed destination elements own, and empties them.
     ///
     /// # Safety
     /// The elements are writable, and own data that came from the allocator of `hooks`.
     pub unsafe fn discard(&self, dst: *mut u8, count: usize, hooks: &Hooks) {
-        if let Some(composite) = self.as_composite() {
-            // SAFETY: the same contract.
-            unsafe { composite.discard(dst, count, hooks) }
+        // SAFETY: the same contract.
+        unsafe {
+            match &self.steps {
+                Steps::Composite(composite) => composite.discard(dst, count, hooks),
+                Steps::Foreign(foreign) => foreign.discard(dst, count, hooks),
+                Steps::Copy | Steps::Number(_) | Steps::Scalar(_) => {}
+            }
         }
     }
 
-    /// Converts `count` packed elements, at any alignment.
+    /// Converts `count` packed elements, at any alignment. If it stops, the elements that it has not
+    /// finished are as they were.
     ///
     /// # Safety
     /// `src` is readable for `count` source elements, `dst` is writable for `count` destination
@@ -179,13 +201,67 @@ impl Conversion {
         count: usize,
         hooks: &Hooks,
     ) -> Result<(), Stopped> {
+        // SAFETY: the same contract.
+        unsafe {
+            match self.as_composite() {
+                Some(composite) if composite.has_parts() && self.may_stop(hooks) => {
+                    self.run_with_undo(src, dst, count, hooks)
+                }
+                _ => self.run_parts(src, dst, count, hooks),
+            }
+        }
+    }
+
+    /// Keeps the old bytes of each block, to put back those of an element that is left half done.
+    ///
+    /// # Safety
+    /// As for [`Self::run`].
+    #[inline(never)]
+    unsafe fn run_with_undo(
+        &self,
+        src: *const u8,
+        dst: *mut u8,
+        count: usize,
+        hooks: &Hooks,
+    ) -> Result<(), Stopped> {
+        let (size, mut stage, mut heap) = (self.dst_size, Stage::new(), Vec::new());
+        let old = stage.or_heap(size, &mut heap);
+        let old = old.map_err(|error| Stopped { done: 0, error: error.into() })?;
+        let per_block = Stage::elements(size).max(1) as usize;
+        for first in (0..count).step_by(per_block) {
+            let len = per_block.min(count - first);
+            // SAFETY: the block's elements are among the caller's, and `old` has room for them.
+            unsafe {
+                let (src, dst) = (src.add(first * self.src_size), dst.add(first * size));
+                old.copy_from_nonoverlapping(dst, len * size);
+                if let Err(Stopped { done, error }) = self.run_parts(src, dst, len, hooks) {
+                    dst.add(done * size).copy_from_nonoverlapping(old.add(done * size), size);
+                    return Err(Stopped { done: first + done, error });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// [`Self::run`], but the element at which it stops may be partly written, and owns nothing.
+    ///
+    /// # Safety
+    /// As for that.
+    #[inline]
+    unsafe fn run_parts(
+        &self,
+        src: *const u8,
+        dst: *mut u8,
+        count: usize,
+        hooks: &Hooks,
+    ) -> Result<(), Stopped> {
         match &self.steps {
             // SAFETY: the caller's promise, with both sizes equal.
             Steps::Copy => unsafe { dst.copy_from_nonoverlapping(src, count * self.src_size) },
             // SAFETY: the caller's promise; the kernel was chosen for these two types.
             Steps::Number(kernel) => unsafe {
                 match hooks.handler() {
-                    None => kernel.run(src, dst, count),
+                    None => kernel.run(&DefaultFloats::enter(), src, dst, count),
                     Some(handler) => scalar::run_machine(kernel, src, dst, count, handler)?,
                 }
             },

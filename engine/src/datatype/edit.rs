@@ -90,7 +90,7 @@ impl Datatype {
     pub fn with_precision(&self, precision: usize) -> Result<Datatype> {
         let precision = bit_number("value", precision)?;
         self.with_innermost(&mut |inner| match inner.class {
-            Class::VariableString(_) if precision > 0 => Ok(inner.clone()),
+            Class::VariableString(_) if precision == 8 => Ok(inner.clone()),
             _ => inner
                 .with_bits(&|size, bits| {
                     bits.precision = precision;
@@ -113,10 +113,9 @@ impl Datatype {
         })
     }
 
-    /// Strings have no unused bits, and stay as they are.
     pub fn with_padding(&self, below: Padding, above: Padding) -> Result<Datatype> {
         self.with_innermost(&mut |inner| match inner.class.text() {
-            Some(_) => Ok(inner.clone()),
+            Some(_) => inner.with_text(&|text| text.character.padding = (below, above)),
             None => inner.with_bits(&|_, bits| (bits.below, bits.above) = (below, above)),
         })
     }
@@ -126,7 +125,7 @@ impl Datatype {
             Class::Integer(integer) => {
                 Datatype::atomic(inner.size, Class::Integer(super::Integer { signed, ..integer }))
             }
-            Class::VariableString(_) => Ok(inner.clone()),
+            Class::VariableString(_) => inner.with_text(&|text| text.character.signed = signed),
             _ => Err(inner.wrong_kind("integer")),
         })
     }
@@ -185,7 +184,7 @@ impl Datatype {
         })
     }
 
-    /// Gives every number in the type this order, in compounds too.
+    /// Gives every number and string in the type this order, in compounds too.
     pub fn with_order(&self, order: ByteOrder) -> Result<Datatype> {
         self.reordered(order, &mut Rewritten::new())
     }
@@ -203,6 +202,9 @@ impl Datatype {
                 Ok(new)
             }),
             class if class.bits().is_some() => inner.with_bits(&|_, bits| bits.order = order),
+            class if class.text().is_some() => {
+                inner.with_text(&|text| text.character.order = Some(order))
+            }
             _ => Ok(inner.clone()),
         })
     }

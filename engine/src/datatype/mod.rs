@@ -25,7 +25,7 @@ pub use error::{TypeError, printable};
 pub use limits::{MAX_ARRAY_RANK, MAX_DEPTH, MAX_NODES, MAX_NUMBER_SIZE, MAX_SIZE, MAX_TAG_LEN};
 pub use machine::{Half, Machine, Number, Packed};
 pub use query::Ordering;
-pub use text::{Charset, Ending, Text};
+pub use text::{Character, Charset, Ending, Text};
 
 /// The type of an element. A clone is cheap, and later changes do not reach it.
 ///
@@ -62,11 +62,12 @@ pub enum Class {
     Compound(Arc<Compound>),
 }
 
-/// What a reference points to in a file. In memory it is only bytes.
+/// What a reference points to in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reference {
     Object,
     Region,
+    /// In memory it holds pointers, and a count on its file. The others are only bytes.
     Any,
 }
 
@@ -142,7 +143,10 @@ impl Class {
 impl Datatype {
     /// Unchecked, and only for a type that holds no other.
     const fn new(size: usize, class: Class) -> Datatype {
-        let tally = Tally::leaf(matches!(class, Class::VariableString(_)));
+        let tally = Tally::leaf(matches!(
+            class,
+            Class::VariableString(_) | Class::Reference(Reference::Any)
+        ));
         Datatype { size, machine: Machine::recognize(size, &class), tally, class }
     }
 
@@ -173,7 +177,7 @@ impl Datatype {
         &self.class
     }
 
-    /// Whether it is or holds a sequence or a variable-length string.
+    /// Whether it is or holds a sequence, a variable-length string or a [`Reference::Any`].
     #[inline]
     pub const fn holds_pointers(&self) -> bool {
         self.tally.pointers

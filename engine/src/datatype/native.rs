@@ -2,7 +2,9 @@
 
 use super::edit::{Rewritten, once};
 use super::standard::LONG_DOUBLE;
-use super::{ByteOrder, Class, Compound, Datatype, Enumeration, Integer, Reference, TypeError};
+use super::{
+    ByteOrder, Class, Compound, Datatype, Enumeration, Float, Integer, Reference, TypeError,
+};
 use crate::memory::vec_for;
 
 /// A native type, and the alignment that C gives it.
@@ -34,6 +36,9 @@ fn native(datatype: &Datatype, done: &mut Rewritten<Aligned>) -> Result<Aligned,
             word(Datatype::integer(bytes(bits.precision), *signed, ByteOrder::NATIVE))
         }
         Class::Bitfield(bits) => word(Datatype::bitfield(bytes(bits.precision), ByteOrder::NATIVE)),
+        Class::Float(format) if datatype.size <= 2 && fits_half(format) => {
+            word(Datatype::ieee(2, ByteOrder::NATIVE))
+        }
         Class::Float(_) => float(datatype.size)?,
         Class::Complex(_) => {
             let (part, alignment) = float(datatype.size / 2)?;
@@ -56,6 +61,16 @@ fn native(datatype: &Datatype, done: &mut Rewritten<Aligned>) -> Result<Aligned,
             once(done, compound, datatype.size, |done| as_struct(compound, done))?
         }
     })
+}
+
+/// Whether an IEEE half has the range and the digits. A bfloat16 is as short, but would overflow it.
+fn fits_half(float: &Float) -> bool {
+    let (exponent, mantissa) = (float.exponent.width, float.mantissa.width);
+    let (half, bias) = (Float::ieee(2, float.bits.order), float.bias);
+    exponent <= half.exponent.width
+        && mantissa <= half.mantissa.width
+        && bias <= half.bias
+        && 1 << exponent <= bias + half.bias + 2
 }
 
 fn as_struct(compound: &Compound, done: &mut Rewritten<Aligned>) -> Result<Aligned, TypeError> {

@@ -5,7 +5,7 @@ use super::{Bits, ByteOrder, Class, Datatype, Float, Kind, Text};
 /// The byte orders of the numbers in a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ordering {
-    /// It holds no number.
+    /// It holds no number, and no string that was given an order.
     None,
     All(ByteOrder),
     Mixed,
@@ -71,6 +71,23 @@ impl Datatype {
             }
     }
 
+    /// Whether it is the enumeration that stands for Fortran's `logical`: `.FALSE.` is 0 and
+    /// `.TRUE.` is 1, over an integer in the CPU's byte order.
+    pub fn is_logical(&self) -> bool {
+        let Class::Enumeration(enumeration) = &self.class else { return false };
+        let has = |name: &[u8], value: u8| {
+            let lowest = if ByteOrder::NATIVE == ByteOrder::Big { self.size - 1 } else { 0 };
+            enumeration.constant(name).is_some_and(|constant| {
+                let mut bytes = constant.value.iter().enumerate();
+                bytes.all(|(at, &byte)| byte == if at == lowest { value } else { 0 })
+            })
+        };
+        enumeration.constants().len() == 2
+            && has(b".FALSE.", 0)
+            && has(b".TRUE.", 1)
+            && self.ordering() == Ordering::All(ByteOrder::NATIVE)
+    }
+
     pub fn holds(&self, kind: Kind) -> bool {
         self.any_part(&|part| part.class.kind() == kind)
     }
@@ -78,7 +95,9 @@ impl Datatype {
     pub fn ordering(&self) -> Ordering {
         let class = &self.innermost().class;
         let Class::Compound(compound) = class else {
-            return class.bits().map_or(Ordering::None, |bits| Ordering::All(bits.order));
+            let order =
+                class.bits().map(|bits| bits.order).or_else(|| class.text()?.character.order);
+            return order.map_or(Ordering::None, Ordering::All);
         };
         let orderings = compound.members().iter().map(|member| member.datatype.ordering());
         orderings

@@ -85,6 +85,6 @@ impl Datatype {
 
     /// An ASCII string of one byte.
     pub const fn character(ending: Ending) -> Datatype {
-        Datatype::new(1, Class::String(Text { charset: Charset::Ascii, ending }))
+        Datatype::new(1, Class::String(Text::new(Charset::Ascii, ending)))
     }
 }

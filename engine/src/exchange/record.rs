@@ -29,7 +29,8 @@ impl Outbox {
     pub fn add(&mut self, to: usize, record: &Record) -> Result<()> {
         let &Record { side, array, peer, shares: [had, wanted], datatype, .. } = record;
         let mut elements = Dataspace::from(record.elements.clone());
-        let elements = Encoder::new(&mut elements, Readers::From1_12)?.to_bytes()?;
+        let elements =
+            Encoder::new(&mut elements, Readers::From1_12, Readers::From1_12)?.to_bytes()?;
         let numbers = [side as usize, array, peer, had, wanted, datatype.len(), elements.len()];
         let out = self.0.entry(to).or_default();
         out.numbers(8, &numbers.map(|number| number as u64))?;

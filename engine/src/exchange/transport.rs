@@ -10,7 +10,12 @@ pub struct Letter {
 }
 
 /// The collective calls of planning. They are `async` so that one thread can play many ranks.
-pub trait Team {
+///
+/// # Safety
+/// Each call does what it says. Letters come unchanged from the ranks that they name, which plan the
+/// same exchange. Memory from `shared_by` has the size that its rank asked for, lasts as long as the
+/// exchange, and is used by nothing else.
+pub unsafe trait Team {
     fn rank(&self) -> usize;
 
     fn ranks(&self) -> usize;
@@ -30,7 +35,11 @@ pub trait Team {
 
 /// The messages of a run. Those from one rank to another arrive in the order in which they were
 /// started. Each uses a slot below [`SLOTS`](super::SLOTS) until a test finds it complete.
-pub trait Link {
+///
+/// # Safety
+/// A message is delivered unchanged, within the room that it was given, to the same exchange on
+/// `peer`. Once `test` has found it complete, its bytes are not used again.
+pub unsafe trait Link {
     /// # Safety
     /// The bytes stay readable and unchanged until the message is complete.
     unsafe fn send(

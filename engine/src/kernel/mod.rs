@@ -2,9 +2,11 @@
 
 pub mod combine;
 pub mod copy;
+mod floats;
 pub mod number;
 mod simd;
 mod stage;
 
+pub use floats::DefaultFloats;
 pub use simd::{Level, Simd};
 pub(crate) use stage::Stage;

@@ -1,5 +1,6 @@
 //! Scratch space on the stack, small enough that two of them stay in the first-level cache.
 
+use crate::memory::{OutOfMemory, vec_for};
 use std::mem::MaybeUninit;
 
 #[repr(align(64))]
@@ -20,5 +21,15 @@ impl Stage {
 
     pub fn start(&mut self) -> *mut u8 {
         self.0.as_mut_ptr().cast()
+    }
+
+    /// Room for at least one element of `size` bytes: here if it fits, or else in `heap`.
+    #[inline(always)]
+    pub fn or_heap(&mut self, size: usize, heap: &mut Vec<u8>) -> Result<*mut u8, OutOfMemory> {
+        if size <= Self::BYTES {
+            return Ok(self.start());
+        }
+        *heap = vec_for(size)?;
+        Ok(heap.as_mut_ptr())
     }
 }

@@ -2,12 +2,11 @@
 
 use super::Layout;
 use super::irregular::Sequence;
-use super::lower::{self, Placed};
+use super::lower;
 use super::node::{Node, PointOffsets};
 use crate::kernel::Simd;
 use crate::memory::vec_for;
 use crate::space::{Axis, Extent, SpaceError};
-use smallvec::SmallVec;
 
 /// So many evenly spaced runs of one length become a loop.
 const LOOP_RUNS: usize = 64;
@@ -16,7 +15,7 @@ impl Layout {
     /// Every element of an array.
     #[inline(always)]
     pub fn all(extent: &Extent) -> Self {
-        placed_in(extent, (0, Node::run(extent.elements())))
+        Layout::placed_in(extent, (0, Node::run(extent.elements())))
     }
 
     /// A regular hyperslab, which must select something and lie within the extent.
@@ -32,7 +31,7 @@ impl Layout {
         if dims.is_empty() || axes.len() != dims.len() || !axes.iter().zip(dims).all(fits) {
             return Err(SpaceError::BadList);
         }
-        Ok(placed_in(extent, lower::regular(axes, dims)))
+        Ok(Layout::placed_in(extent, lower::regular(axes, dims)))
     }
 }
 
@@ -117,7 +116,7 @@ impl ListedRuns {
         if self.end == 0 {
             return Err(SpaceError::BadList);
         }
-        Ok(placed_in(&self.extent, self.sequence.finish()?))
+        Ok(Layout::placed_in(&self.extent, self.sequence.finish()?))
     }
 }
 
@@ -228,12 +227,9 @@ impl ListedPoints {
         };
         let (count, low, high) =
             found.filter(|found| found.2 < self.extent.elements()).ok_or(SpaceError::BadList)?;
-        Ok(placed_in(&self.extent, (low, lower::point_node(self.offsets, count, high - low + 1))))
+        Ok(Layout::placed_in(
+            &self.extent,
+            (low, lower::point_node(self.offsets, count, high - low + 1)),
+        ))
     }
-}
-
-#[inline(always)]
-fn placed_in(extent: &Extent, (origin, root): Placed) -> Layout {
-    let (array_elements, dims) = (extent.elements(), SmallVec::from_slice(extent.dims()));
-    Layout::new(origin, root, dims, array_elements)
 }

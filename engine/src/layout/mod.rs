@@ -31,7 +31,7 @@ pub use request::RequestError;
 pub use sequences::{Listed, Sequences};
 pub(crate) use walk::{Batch, Place};
 
-use crate::space::{Selection, Snapshot, SpaceError};
+use crate::space::{Extent, Selection, Snapshot, SpaceError};
 use node::{Body, Node};
 use overlap::overlap;
 use smallvec::SmallVec;
@@ -47,6 +47,7 @@ pub struct Layout {
     end: u64,
     array_elements: u64,
     dims: SmallVec<[u64; 4]>,
+    lacks_extent: bool,
     /// Made by [`Self::placed`], with or without the need for a `placement`.
     is_placed: bool,
     placement: Option<Arc<Placement>>,
@@ -65,14 +66,34 @@ impl Layout {
             Selection::Regular(axes) => lower::regular(axes, dims),
             Selection::Irregular(spans) => irregular::lower(spans, dims)?,
         };
-        let (origin, dims) = (offset.wrapping_add(shift), SmallVec::from_slice(dims));
-        Ok(Self::new(origin, root, dims, space.extent().elements()))
+        Ok(Self::placed_in(space.extent(), (offset.wrapping_add(shift), root)))
+    }
+
+    #[inline(always)]
+    fn placed_in(extent: &Extent, (origin, root): lower::Placed) -> Self {
+        let dims = SmallVec::from_slice(extent.dims());
+        Self { lacks_extent: extent.is_unset(), ..Self::new(origin, root, dims, extent.elements()) }
+    }
+
+    /// Refuses the layout of a simple dataspace that has not been given dimensions.
+    #[inline]
+    pub fn check_has_extent(&self) -> Result<(), SpaceError> {
+        if self.lacks_extent { Err(SpaceError::NoExtent) } else { Ok(()) }
     }
 
     #[inline(always)]
     fn new(origin: u64, root: Node, dims: SmallVec<[u64; 4]>, array_elements: u64) -> Self {
         let end = origin + root.reach();
-        Self { root, origin, end, array_elements, dims, is_placed: false, placement: None }
+        Self {
+            root,
+            origin,
+            end,
+            array_elements,
+            dims,
+            lacks_extent: false,
+            is_placed: false,
+            placement: None,
+        }
     }
 
     /// In a one-dimensional array that just holds it.

@@ -5,10 +5,9 @@ use super::end::End;
 use super::piece::Piece;
 use crate::combine::Combiner;
 use crate::counter::Counter;
-use crate::kernel::Stage;
 use crate::kernel::copy::{Grid, Step};
+use crate::kernel::{DefaultFloats, Stage};
 use crate::layout::Nest;
-use crate::memory::vec_for;
 use std::convert::Infallible;
 
 /// An irregular destination's runs of this many bytes are combined where they lie.
@@ -32,7 +31,7 @@ impl Piece<'_> {
             if self.conversion.is_copy() && self.src.layout.is_none() {
                 self.combine_packed(combiner, self.src.base);
             } else if let Some(both) = self.direct_nest() {
-                self.combine_nest(combiner, &both);
+                self.combine_nest(combiner, &DefaultFloats::enter(), &both);
             } else {
                 return self.combine_staged(combiner);
             }
@@ -44,9 +43,8 @@ impl Piece<'_> {
     #[inline(never)]
     unsafe fn combine_staged(&self, combiner: &Combiner) -> Result<(), PlanError> {
         let size = self.dst.size;
-        let mut stage = Stage::new();
-        let mut large = vec_for::<u8>(if size > Stage::BYTES { size } else { 0 })?;
-        let staged = if size > Stage::BYTES { large.as_mut_ptr() } else { stage.start() };
+        let (mut stage, mut heap) = (Stage::new(), Vec::new());
+        let staged = stage.or_heap(size, &mut heap)?;
         let per_block = Stage::elements(size).clamp(1, self.count);
         if self.conversion.keeps_destination() {
             // SAFETY: it holds a block, whose old bytes the conversion may read.
@@ -72,20 +70,20 @@ impl Piece<'_> {
     /// Combines the piece's elements from `src`, where they lie packed in the destination's type.
     unsafe fn combine_packed(&self, combiner: &Combiner, src: *mut u8) {
         let Self { dst, first, count, .. } = *self;
-        let src = End::packed(src, dst.size);
+        let (src, floats) = (End::packed(src, dst.size), &DefaultFloats::enter());
         // SAFETY: both sides hold the piece's elements, and a stage holds a block.
         unsafe {
             let Some(layout) = dst.layout else {
-                return combiner.run(src.base, dst.base, count as usize);
+                return combiner.run(floats, src.base, dst.base, count as usize);
             };
             let packed = Nest::packed(first, layout.count(), dst.size);
             if let Some(both) = Nest::of(layout, dst.size).and_then(|to| packed.paired_with(&to)) {
-                return Piece { src, ..*self }.combine_nest(combiner, &both);
+                return Piece { src, ..*self }.combine_nest(combiner, floats, &both);
             }
             // A repeated point must see what its earlier turns have left.
             if layout.may_repeat() || layout.has_runs_of_bytes(dst.size, LONG_RUN_BYTES) {
                 let Ok(()) = dst.each_run::<Infallible>(first, count, |to, before, len| {
-                    combiner.run(src.element(before), to, len as usize);
+                    combiner.run(floats, src.element(before), to, len as usize);
                     Ok(())
                 });
                 return;
@@ -94,13 +92,13 @@ impl Piece<'_> {
             for done in (0..count).step_by(per_block as usize) {
                 let block = self.part(done, per_block.min(count - done));
                 block.pack(dst, stage.start());
-                combiner.run(src.element(done), stage.start(), block.count as usize);
+                combiner.run(floats, src.element(done), stage.start(), block.count as usize);
                 block.unpack(stage.start(), dst);
             }
         }
     }
 
-    unsafe fn combine_nest(&self, combiner: &Combiner, both: &Nest) {
+    unsafe fn combine_nest(&self, combiner: &Combiner, floats: &DefaultFloats, both: &Nest) {
         let Self { src, dst, first, count, .. } = *self;
         let size = dst.size as isize;
         let Ok(()) = both.each_part::<Infallible>(first, count, |mut part| {
@@ -112,7 +110,7 @@ impl Piece<'_> {
             let (from, to) =
                 (src.base.wrapping_offset(part.src), dst.base.wrapping_offset(part.dst));
             // SAFETY: the part's elements are the piece's, and a regular selection repeats none.
-            unsafe { combine_loops(combiner, from, to, run * dst.size, steps) };
+            unsafe { combine_loops(combiner, floats, from, to, run * dst.size, steps) };
             Ok(())
         });
     }
@@ -122,6 +120,7 @@ impl Piece<'_> {
 /// As for [`Combiner::run_grid`], with runs of `run` bytes under `steps`, innermost first.
 unsafe fn combine_loops(
     combiner: &Combiner,
+    floats: &DefaultFloats,
     src: *const u8,
     dst: *mut u8,
     run: usize,
@@ -136,10 +135,10 @@ unsafe fn combine_loops(
             [ref inside @ .., outermost] => {
                 return (0..outermost.count).for_each(|turn| {
                     let (src, dst) = outermost.advance(src, dst, turn);
-                    combine_loops(combiner, src, dst, run, inside)
+                    combine_loops(combiner, floats, src, dst, run, inside)
                 });
             }
         };
-        combiner.run_grid(src, dst, &Grid { run, inner, outer })
+        combiner.run_grid(floats, src, dst, &Grid { run, inner, outer })
     }
 }

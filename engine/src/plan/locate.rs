@@ -3,7 +3,7 @@
 use super::reduce::reduce_with;
 use super::{PlanError, Transfer};
 use crate::combine::Locator;
-use crate::kernel::Stage;
+use crate::kernel::{DefaultFloats, Stage};
 use crate::memory::vec_for;
 
 impl Transfer<'_> {
@@ -34,7 +34,7 @@ impl Transfer<'_> {
                 |partial, first, count| {
                     self.run_piece(src, values.as_mut_ptr(), first, count)?;
                     locator.pair_up(values.as_ptr(), first, count as usize, pairs.as_mut_ptr());
-                    combiner.run(pairs.as_ptr(), partial, count as usize);
+                    combiner.run(&DefaultFloats::enter(), pairs.as_ptr(), partial, count as usize);
                     Ok(())
                 },
             )

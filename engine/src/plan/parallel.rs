@@ -6,7 +6,7 @@
 use super::PlanError;
 use super::piece::Piece;
 use crate::control;
-use std::thread;
+use std::thread::{self, JoinHandle};
 
 /// Shares of this many elements start on cache lines of their own in a packed buffer.
 const GRAIN: u64 = 64;
@@ -42,15 +42,26 @@ pub unsafe fn run(piece: &Piece, threads: u64) -> Result<(), PlanError> {
         // SAFETY: the share is part of the piece, and not empty as there is a grain for each thread.
         unsafe { whole.0.part(start(share), end - start(share)).run() }
     };
-    thread::scope(|scope| {
-        let spawn =
-            |share| (share, thread::Builder::new().spawn_scoped(scope, move || run_share(share)));
-        let workers: Vec<_> = (1..threads).map(spawn).collect();
-        run_share(0)?;
-        workers.into_iter().try_for_each(|(share, worker)| match worker {
-            Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            // The system has no thread to spare, so this one does the share.
-            Err(_) => run_share(share),
-        })
+    let mut workers = Workers(Vec::with_capacity(threads as usize));
+    for share in 1..threads {
+        // Not `thread::scope`, which leaves the calling thread a handle that Valgrind takes for a leak.
+        // SAFETY: `workers` waits for the thread before anything that it borrows is dropped.
+        let worker = unsafe { thread::Builder::new().spawn_unchecked(move || run_share(share)) };
+        workers.0.push(worker.ok());
+    }
+    run_share(0)?;
+    (1..).zip(&mut workers.0).try_for_each(|(share, worker)| match worker.take() {
+        Some(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        // The system has no thread to spare, so this one does the share.
+        None => run_share(share),
     })
+}
+
+/// Dropping it waits for the threads that are left.
+struct Workers(Vec<Option<JoinHandle<Result<(), PlanError>>>>);
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.0.drain(..).flatten().for_each(|worker| _ = worker.join());
+    }
 }

@@ -7,8 +7,9 @@ use super::route::Route;
 use crate::combine::Combiner;
 use crate::convert::{Conversion, Hooks};
 use crate::counter::{self, Counter};
-use crate::kernel::Simd;
 use crate::kernel::copy::{Gather, Scatter, Step, copy_nest, transpose};
+use crate::kernel::number::NumberKernel;
+use crate::kernel::{DefaultFloats, Simd};
 use crate::layout::{Lockstep, Nest};
 use crate::memory::vec_for;
 
@@ -99,13 +100,19 @@ impl Piece<'_> {
         }
         self.count_output(Counter::Convert);
         let mut done = 0;
+        let kernel = self.kernel();
         both.walk(first, count, |at, batch| {
             batch.each_run(at, |at, len| {
                 done += len;
                 // SAFETY: `len` elements are contiguous on both sides.
                 unsafe {
-                    self.convert(src.element(at.array), dst.element(at.partner), done - len, len)
+                    let (src, dst) = (src.element(at.array), dst.element(at.partner));
+                    let Some((kernel, floats)) = &kernel else {
+                        return self.convert(src, dst, done - len, len);
+                    };
+                    kernel.run(floats, src, dst, len as usize);
                 }
+                Ok(())
             })
         })
     }
@@ -143,14 +150,20 @@ impl Piece<'_> {
         });
         // SAFETY: `len` elements are contiguous on both sides.
         unsafe {
-            match self.conversion.as_kernel(self.hooks) {
-                Some(kernel) => self.each_pair(move |src, dst, _, len| {
-                    kernel.run(src, dst, len as usize);
+            match self.kernel() {
+                Some((kernel, ref floats)) => self.each_pair(move |src, dst, _, len| {
+                    kernel.run(floats, src, dst, len as usize);
                     Ok(())
                 }),
                 None => self.each_pair(|src, dst, before, len| self.convert(src, dst, before, len)),
             }
         }
+    }
+
+    /// What converts many short runs at less cost than [`Self::convert`], if anything does.
+    #[inline(always)]
+    fn kernel(&self) -> Option<(NumberKernel, DefaultFloats)> {
+        self.conversion.as_kernel(self.hooks).map(|kernel| (kernel, DefaultFloats::enter()))
     }
 
     /// Calls `visit` for each stretch that is contiguous on both sides, with its two addresses, the

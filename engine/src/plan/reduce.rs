@@ -6,8 +6,7 @@
 use super::fill::repeat_start;
 use super::{PlanError, Transfer};
 use crate::combine::Combiner;
-use crate::kernel::Stage;
-use crate::memory::vec_for;
+use crate::kernel::{DefaultFloats, Stage};
 
 impl Transfer<'_> {
     /// Combines all elements of a gather into `result`, which changes only if that succeeds.
@@ -42,9 +41,8 @@ pub(super) unsafe fn reduce_with(
     result: *mut u8,
     mut accumulate: impl FnMut(*mut u8, u64, u64) -> Result<(), PlanError>,
 ) -> Result<(), PlanError> {
-    let mut stage = Stage::new();
-    let mut large = vec_for::<u8>(if size > Stage::BYTES { size } else { 0 })?;
-    let partial = if size > Stage::BYTES { large.as_mut_ptr() } else { stage.start() };
+    let (mut stage, mut heap) = (Stage::new(), Vec::new());
+    let partial = stage.or_heap(size, &mut heap)?;
     let mut width = Stage::elements(size).min(count).max(1) as usize;
     // SAFETY: `partial` holds `width` elements, and the two halves of a fold lie apart.
     unsafe {
@@ -56,10 +54,11 @@ pub(super) unsafe fn reduce_with(
             for first in (0..count).step_by(width) {
                 accumulate(partial, first, (width as u64).min(count - first))?;
             }
+            let floats = DefaultFloats::enter();
             while width > 1 {
                 let folded = width / 2;
                 width -= folded;
-                combiner.run(partial.add(width * size), partial, folded);
+                combiner.run(&floats, partial.add(width * size), partial, folded);
             }
         } else if count > 0 {
             accumulate(partial, count - 1, 1)?;

@@ -15,10 +15,11 @@ impl Piece<'_> {
         kernel: &crate::kernel::number::NumberKernel,
         streams: bool,
     ) {
-        use crate::{kernel::copy::Gather, layout::Batch};
+        use crate::{kernel::DefaultFloats, kernel::copy::Gather, layout::Batch};
         let Self { src, dst, first, count, .. } = *self;
         self.count_output(if streams { Counter::Stream } else { Counter::Convert });
         let _fence = streams.then(|| Stream::new(self.simd));
+        let floats = &DefaultFloats::enter();
         let layout = src.layout.expect("the route is for a selection");
         let Ok(()) = layout.walk::<std::convert::Infallible>(first, count, |at, batch| {
             let Batch::Grid { inner, outer, .. } = batch else { unreachable!("it is regular") };
@@ -28,7 +29,13 @@ impl Piece<'_> {
             grid.outer.dst = outer.partner_stride as isize * dst.size as isize;
             // SAFETY: the batch is part of the piece, and the route has checked its stride.
             unsafe {
-                kernel.run_spaced(src.element(at.array), dst.element(at.partner), &grid, streams)
+                kernel.run_spaced(
+                    floats,
+                    src.element(at.array),
+                    dst.element(at.partner),
+                    &grid,
+                    streams,
+                )
             };
             Ok(())
         });

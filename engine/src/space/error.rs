@@ -13,6 +13,8 @@ pub enum SpaceError {
     RankMismatch { given: usize, rank: usize },
     #[error("the dataspace has no dimensions, so it takes no hyperslab, points or offset")]
     NoDimensions,
+    #[error("the dataspace has no extent: it is simple, but has not been given dimensions")]
+    NoExtent,
     #[error("the size of dimension {dimension} is unlimited, which only its maximum can be")]
     UnlimitedSize { dimension: usize },
     #[error("dimension {dimension} has size {size} but its maximum is {maximum}")]

@@ -22,13 +22,15 @@ pub struct Extent {
     max_dims: Option<Arc<[u64]>>,
     elements: u64,
     class: ExtentClass,
+    /// It was decoded from bytes that give no maximum sizes. HDF5 keeps it so.
+    lacks_maximum: bool,
 }
 
 impl Extent {
     /// An extent of rank 0. A simple one has no elements: its dimensions are still to come.
     pub const fn without_dims(class: ExtentClass) -> Self {
         let elements = matches!(class, ExtentClass::Scalar) as u64;
-        Self { dims: SmallVec::new_const(), max_dims: None, elements, class }
+        Self { dims: SmallVec::new_const(), max_dims: None, elements, class, lacks_maximum: false }
     }
 
     /// An array, or a scalar if `dims` is empty. A maximum may be [`UNLIMITED`].
@@ -48,7 +50,22 @@ impl Extent {
         let elements = limited_count(product.or_else(|| dims.contains(&0).then_some(0)))?;
         let class = if dims.is_empty() { ExtentClass::Scalar } else { ExtentClass::Simple };
         let (dims, max_dims) = (SmallVec::from_slice(dims), max_dims.map(Arc::from));
-        Ok(Self { dims, max_dims, elements, class })
+        Ok(Self { dims, max_dims, elements, class, lacks_maximum: false })
+    }
+
+    /// An array that cannot grow, and whose encoding says nothing of that.
+    pub(super) fn without_maximum(dims: &[u64]) -> Result<Self, SpaceError> {
+        Ok(Self { lacks_maximum: !dims.is_empty(), ..Self::new(dims, None)? })
+    }
+
+    pub(super) fn lacks_maximum(&self) -> bool {
+        self.lacks_maximum
+    }
+
+    /// Whether it is simple, and still to get its dimensions.
+    #[inline]
+    pub fn is_unset(&self) -> bool {
+        self.class == ExtentClass::Simple && self.dims.is_empty()
     }
 
     #[inline]

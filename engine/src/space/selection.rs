@@ -74,6 +74,22 @@ impl Snapshot {
         }
     }
 
+    /// The same selection, once the first dimension has grown as far as it reaches.
+    pub fn with_enough_rows(&self) -> Result<Self, SpaceError> {
+        if self.count == UNLIMITED {
+            return Err(SpaceError::Unlimited);
+        }
+        let mut dims = SmallVec::<[u64; 4]>::from_slice(self.extent.dims());
+        if self.count > 0
+            && let (Some(rows), Some(selected)) = (dims.first_mut(), self.bounds()?.first())
+            && selected.last >= *rows
+        {
+            *rows = selected.last.checked_add(1).ok_or(SpaceError::CountOverflow)?;
+            return Ok(Self { extent: Extent::new(&dims, None)?, ..self.clone() });
+        }
+        Ok(self.clone())
+    }
+
     /// The box around the selection, with its offset. An unlimited axis ends at [`UNLIMITED`].
     pub fn bounds(&self) -> Result<Hull, SpaceError> {
         let hull = self.hull()?;

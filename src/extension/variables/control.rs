@@ -17,7 +17,7 @@ impl From<Refused> for Refusal {
 /// `H5SLAB_SUCCESS`, or else an `H5SLAB_ERR_` code and changes nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn h5slab_cvar_get_num(num: *mut c_int) -> c_int {
-    answer("h5slab_cvar_get_num", || {
+    answer(c"h5slab_cvar_get_num", || {
         // SAFETY: the caller vouches for the output.
         Ok(unsafe { argument::write(num, control::ALL.len() as c_int, "num") }?)
     })
@@ -28,7 +28,7 @@ pub unsafe extern "C" fn h5slab_cvar_get_num(num: *mut c_int) -> c_int {
 pub unsafe extern "C" fn h5slab_cvar_get_index(name: *const c_char, index: *mut c_int) -> c_int {
     let names = control::ALL.iter().map(|control| control.name);
     // SAFETY: the caller vouches for the string and the output.
-    answer("h5slab_cvar_get_index", || unsafe { look_up(names, name, index) })
+    answer(c"h5slab_cvar_get_index", || unsafe { look_up(names, name, index) })
 }
 
 /// Gives a control's name, what it does, and the least and greatest value that it accepts. Any
@@ -43,7 +43,7 @@ pub unsafe extern "C" fn h5slab_cvar_get_info(
     least: *mut i64,
     greatest: *mut i64,
 ) -> c_int {
-    answer("h5slab_cvar_get_info", || {
+    answer(c"h5slab_cvar_get_info", || {
         let control = at(control::ALL, index)?;
         let bounds = control.accepts.bounds();
         // SAFETY: the caller vouches for the outputs.
@@ -62,7 +62,7 @@ pub unsafe extern "C" fn h5slab_cvar_get_info(
 /// Gives the value of a control that is in use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn h5slab_cvar_read(index: c_int, value: *mut i64) -> c_int {
-    answer("h5slab_cvar_read", || {
+    answer(c"h5slab_cvar_read", || {
         let current = at(control::ALL, index)?.get().cast_signed();
         // SAFETY: the caller vouches for the output.
         Ok(unsafe { argument::write(value, current, "value") }?)
@@ -73,7 +73,7 @@ pub unsafe extern "C" fn h5slab_cvar_read(index: c_int, value: *mut i64) -> c_in
 /// `H5SLAB_ERR_INVALID_VALUE`.
 #[unsafe(no_mangle)]
 pub extern "C" fn h5slab_cvar_write(index: c_int, value: i64) -> c_int {
-    answer("h5slab_cvar_write", || Ok(at(control::ALL, index)?.set(value)?))
+    answer(c"h5slab_cvar_write", || Ok(at(control::ALL, index)?.set(value)?))
 }
 
 /// `h5slab_cvar_read` as a string: the value's word, such as "avx2", or else its decimal digits.
@@ -84,7 +84,7 @@ pub unsafe extern "C" fn h5slab_cvar_read_text(
     text: *mut c_char,
     size: usize,
 ) -> c_int {
-    answer("h5slab_cvar_read_text", || {
+    answer(c"h5slab_cvar_read_text", || {
         let current = at(control::ALL, index)?.text();
         argument::buffer(text, "text")?;
         // SAFETY: the caller's buffer has `size` bytes.
@@ -95,7 +95,7 @@ pub unsafe extern "C" fn h5slab_cvar_read_text(
 /// `h5slab_cvar_write` from a string, spelt as in the control's environment variable.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn h5slab_cvar_write_text(index: c_int, text: *const c_char) -> c_int {
-    answer("h5slab_cvar_write_text", || {
+    answer(c"h5slab_cvar_write_text", || {
         let control = at(control::ALL, index)?;
         // SAFETY: the caller vouches for the string.
         let text = unsafe { argument::string(text, "text")? };

@@ -12,7 +12,7 @@ use super::abi::{
 use crate::failure::Failure;
 use crate::host::{Host, enter_keeping_errors};
 use crate::{Library, argument};
-use core::ffi::{c_char, c_int};
+use core::ffi::{CStr, c_char, c_int};
 use std::fmt::Display;
 
 /// An error code, and what goes on the error stack with it.
@@ -33,7 +33,7 @@ impl From<Failure> for Refusal {
 }
 
 /// Runs the body of the entry point `call`, and returns its code.
-fn answer(call: &'static str, body: impl FnOnce() -> Answer) -> c_int {
+fn answer(call: &'static CStr, body: impl FnOnce() -> Answer) -> c_int {
     enter_keeping_errors(call, H5SLAB_ERR_INVALID, || {
         let Err(Refusal(code, failure)) = body() else { return Ok(H5SLAB_SUCCESS) };
         if let Some(failure) = failure {

@@ -12,7 +12,7 @@ use h5slab_engine::counter::{self, Class, Counter};
 /// the program runs; an index never changes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn h5slab_pvar_get_num(num: *mut c_int) -> c_int {
-    answer("h5slab_pvar_get_num", || {
+    answer(c"h5slab_pvar_get_num", || {
         // SAFETY: the caller vouches for the output.
         Ok(unsafe { argument::write(num, Counter::ALL.len() as c_int, "num") }?)
     })
@@ -24,7 +24,7 @@ pub unsafe extern "C" fn h5slab_pvar_get_num(num: *mut c_int) -> c_int {
 pub unsafe extern "C" fn h5slab_pvar_get_index(name: *const c_char, index: *mut c_int) -> c_int {
     let names = Counter::ALL.iter().map(|counter| counter.info().name);
     // SAFETY: the caller vouches for the string and the output.
-    answer("h5slab_pvar_get_index", || unsafe { look_up(names, name, index) })
+    answer(c"h5slab_pvar_get_index", || unsafe { look_up(names, name, index) })
 }
 
 /// Gives a performance variable's name, what it counts, and its `H5SLAB_PVAR_CLASS_`. Any output
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn h5slab_pvar_get_info(
     description_size: usize,
     var_class: *mut c_int,
 ) -> c_int {
-    answer("h5slab_pvar_get_info", || {
+    answer(c"h5slab_pvar_get_info", || {
         let info = at(Counter::ALL, index)?.info();
         let class = match info.class {
             Class::Total => H5SLAB_PVAR_CLASS_COUNTER,
@@ -60,7 +60,7 @@ pub unsafe extern "C" fn h5slab_pvar_get_info(
 /// that other threads are making at the time may be counted in part.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn h5slab_pvar_read(index: c_int, value: *mut i64) -> c_int {
-    answer("h5slab_pvar_read", || {
+    answer(c"h5slab_pvar_read", || {
         let count = counter::read(at(Counter::ALL, index)?);
         // SAFETY: the caller vouches for the output.
         Ok(unsafe { argument::write(value, count, "value") }?)
@@ -70,7 +70,7 @@ pub unsafe extern "C" fn h5slab_pvar_read(index: c_int, value: *mut i64) -> c_in
 /// Starts a counter again from zero, for all threads. A level gives `H5SLAB_ERR_NO_RESET`.
 #[unsafe(no_mangle)]
 pub extern "C" fn h5slab_pvar_reset(index: c_int) -> c_int {
-    answer("h5slab_pvar_reset", || {
+    answer(c"h5slab_pvar_reset", || {
         counter::reset(at(Counter::ALL, index)?)
             .map_err(|error| Refusal::new(H5SLAB_ERR_NO_RESET, error))
     })

@@ -3,6 +3,7 @@
 #![allow(non_camel_case_types)]
 
 use crate::abi::{H5T_conv_except_func_t, herr_t, hid_t};
+pub use crate::hosted::ffi::{H5T_cdata_t, H5Tconvert, H5Tfind};
 use core::ffi::{c_char, c_int, c_void};
 
 pub const H5T_PERS_HARD: c_int = 0;
@@ -13,14 +14,6 @@ pub const H5T_CONV_CONV: c_int = 1;
 pub const H5T_CONV_FREE: c_int = 2;
 
 pub const H5T_BKG_NO: c_int = 0;
-
-#[repr(C)]
-pub struct H5T_cdata_t {
-    pub command: c_int,
-    pub need_bkg: c_int,
-    pub recalc: bool,
-    pub private: *mut c_void,
-}
 
 #[repr(C)]
 pub struct H5T_conv_cb_t {

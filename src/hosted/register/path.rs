@@ -7,7 +7,8 @@ use crate::failure::{Cause, Failure, Result};
 use crate::host::enter_keeping_errors;
 use crate::hosted::datatype::import;
 use crate::hosted::error::{quietly, report};
-use core::ffi::c_void;
+use crate::hosted::id::succeeded;
+use core::ffi::{CStr, c_void};
 use h5slab_engine::convert::{Conversion, Exception, ExceptionHandler, Hooks, Malloc, Verdict};
 use h5slab_engine::datatype::Datatype;
 use h5slab_engine::kernel::Simd;
@@ -26,6 +27,21 @@ pub fn note_all_installed() {
     ALL_INSTALLED.store(true, SeqCst);
 }
 
+/// Gives a pair another conversion between the same types.
+///
+/// # Safety
+/// [`convert`] is registered for the pair, and no other thread is in the host.
+pub unsafe fn replace(src_type: hid_t, dst_type: hid_t, conversion: Conversion) -> Result<()> {
+    let mut data = std::ptr::null_mut();
+    // SAFETY: the host points `data` at the path's record, which holds a conversion since its start.
+    unsafe {
+        let is_found = !ffi::H5Tfind(src_type, dst_type, &mut data).is_null();
+        succeeded(if is_found { 0 } else { -1 }, "H5Tfind")?;
+        *(*data).private.cast::<Conversion>() = conversion;
+    }
+    Ok(())
+}
+
 /// # Safety
 /// Only HDF5 calls it, for a pair of numbers.
 pub unsafe extern "C" fn convert(
@@ -39,7 +55,7 @@ pub unsafe extern "C" fn convert(
     _background: *mut c_void,
     _dxpl: hid_t,
 ) -> herr_t {
-    const CALL: &str = "h5slab's conversion";
+    const CALL: &CStr = c"h5slab's conversion";
     enter_keeping_errors(CALL, -1, || {
         // SAFETY: HDF5 passes the path's own record, and a buffer as its command needs.
         let outcome = unsafe { obey(data, (src_type, dst_type), buffer.cast(), stride, count) };

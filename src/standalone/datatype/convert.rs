@@ -25,7 +25,7 @@ pub unsafe extern "C" fn H5Tconvert(
     background: *mut c_void,
     plist_id: hid_t,
 ) -> herr_t {
-    enter("H5Tconvert", -1, || {
+    enter(c"H5Tconvert", -1, || {
         let src = resolve(src_id).map_err(|failure| failure.about("src_id"))?;
         let dst = resolve(dst_id).map_err(|failure| failure.about("dst_id"))?;
         let hooks = Standalone::hooks(plist_id, src_id, dst_id)?;
@@ -64,7 +64,7 @@ pub unsafe extern "C" fn H5Treclaim(
     buf: *mut c_void,
 ) -> herr_t {
     // SAFETY: the same contract.
-    enter("H5Treclaim", -1, || unsafe { reclaim(type_id, space_id, plist_id, buf) })
+    enter(c"H5Treclaim", -1, || unsafe { reclaim(type_id, space_id, plist_id, buf) })
 }
 
 /// The older name of `H5Treclaim`.
@@ -76,7 +76,7 @@ pub unsafe extern "C" fn H5Dvlen_reclaim(
     buf: *mut c_void,
 ) -> herr_t {
     // SAFETY: the same contract.
-    enter("H5Dvlen_reclaim", -1, || unsafe { reclaim(type_id, space_id, dxpl_id, buf) })
+    enter(c"H5Dvlen_reclaim", -1, || unsafe { reclaim(type_id, space_id, dxpl_id, buf) })
 }
 
 /// # Safety
@@ -87,7 +87,7 @@ unsafe fn reclaim(
     dxpl: hid_t,
     buf: *mut c_void,
 ) -> Result<herr_t> {
-    let (datatype, layout) = (resolve(type_id)?, Standalone::layout(space_id)?);
+    let (datatype, layout) = (resolve(type_id)?, Standalone::layout_with_extent(space_id)?);
     let array = argument::buffer(buf, "buf")?;
     let hooks = Standalone::hooks(dxpl, type_id, type_id)?;
     check_size(layout.array_elements(), datatype.size())?;

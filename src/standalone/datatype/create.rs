@@ -42,8 +42,8 @@ unsafe fn array_dims(type_id: hid_t, dims: *mut hsize_t) -> Result<c_int> {
 /// size may be `H5T_VARIABLE`. An enum is over the native signed integer of 1, 2, 4 or 8 bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tcreate(type_class: H5T_class_t, size: usize) -> hid_t {
-    enter("H5Tcreate", H5I_INVALID_HID, || {
-        let text = Text { charset: Charset::Ascii, ending: Ending::Terminator };
+    enter(c"H5Tcreate", H5I_INVALID_HID, || {
+        let text = Text::new(Charset::Ascii, Ending::Terminator);
         register(match (type_class, size) {
             (H5T_COMPOUND, _) => Datatype::compound(size)?,
             (H5T_OPAQUE, _) => Datatype::opaque(size, &[])?,
@@ -70,7 +70,7 @@ pub extern "C" fn H5Tcreate(type_class: H5T_class_t, size: usize) -> hid_t {
 /// Makes an enum over an integer type, with no members yet.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tenum_create(base_id: hid_t) -> hid_t {
-    enter("H5Tenum_create", H5I_INVALID_HID, || {
+    enter(c"H5Tenum_create", H5I_INVALID_HID, || {
         register(Datatype::enumeration(resolve(base_id)?.clone())?)
     })
 }
@@ -78,7 +78,7 @@ pub extern "C" fn H5Tenum_create(base_id: hid_t) -> hid_t {
 /// Makes the type of an `hvl_t` that points to elements of `base_id`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tvlen_create(base_id: hid_t) -> hid_t {
-    enter("H5Tvlen_create", H5I_INVALID_HID, || {
+    enter(c"H5Tvlen_create", H5I_INVALID_HID, || {
         register(Datatype::sequence(resolve(base_id)?.clone())?)
     })
 }
@@ -86,7 +86,7 @@ pub extern "C" fn H5Tvlen_create(base_id: hid_t) -> hid_t {
 /// Makes a complex type whose real and imaginary parts are of this float type.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tcomplex_create(base_type_id: hid_t) -> hid_t {
-    enter("H5Tcomplex_create", H5I_INVALID_HID, || {
+    enter(c"H5Tcomplex_create", H5I_INVALID_HID, || {
         register(Datatype::complex(&*resolve(base_type_id)?)?)
     })
 }
@@ -98,7 +98,7 @@ pub unsafe extern "C" fn H5Tarray_create2(
     ndims: c_uint,
     dim: *const hsize_t,
 ) -> hid_t {
-    enter("H5Tarray_create2", H5I_INVALID_HID, || {
+    enter(c"H5Tarray_create2", H5I_INVALID_HID, || {
         // SAFETY: the caller passes `ndims` sizes.
         unsafe { create_array(base_id, ndims.into(), dim) }
     })
@@ -112,7 +112,7 @@ pub unsafe extern "C" fn H5Tarray_create1(
     dim: *const hsize_t,
     perm: *const c_int,
 ) -> hid_t {
-    enter("H5Tarray_create1", H5I_INVALID_HID, || {
+    enter(c"H5Tarray_create1", H5I_INVALID_HID, || {
         let _ = perm;
         // SAFETY: the caller passes `ndims` sizes.
         unsafe { create_array(base_id, ndims.into(), dim) }
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn H5Tarray_create1(
 /// An array type's rank.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_array_ndims(type_id: hid_t) -> c_int {
-    enter("H5Tget_array_ndims", -1, || {
+    enter(c"H5Tget_array_ndims", -1, || {
         // SAFETY: nothing is written through a null pointer.
         unsafe { array_dims(type_id, std::ptr::null_mut()) }
     })
@@ -131,7 +131,7 @@ pub extern "C" fn H5Tget_array_ndims(type_id: hid_t) -> c_int {
 /// Writes an array type's sizes to `dims`, unless that is null, and returns its rank.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5Tget_array_dims2(type_id: hid_t, dims: *mut hsize_t) -> c_int {
-    enter("H5Tget_array_dims2", -1, || {
+    enter(c"H5Tget_array_dims2", -1, || {
         // SAFETY: the caller has room for every size.
         unsafe { array_dims(type_id, dims) }
     })
@@ -144,7 +144,7 @@ pub unsafe extern "C" fn H5Tget_array_dims1(
     dims: *mut hsize_t,
     perm: *mut c_int,
 ) -> c_int {
-    enter("H5Tget_array_dims1", -1, || {
+    enter(c"H5Tget_array_dims1", -1, || {
         let _ = perm;
         // SAFETY: the caller has room for every size.
         unsafe { array_dims(type_id, dims) }
@@ -155,10 +155,10 @@ pub unsafe extern "C" fn H5Tget_array_dims1(
 /// string, that is `unsigned char`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_super(type_id: hid_t) -> hid_t {
-    enter("H5Tget_super", H5I_INVALID_HID, || {
+    enter(c"H5Tget_super", H5I_INVALID_HID, || {
         let datatype = resolve(type_id)?;
         let base = match datatype.class() {
-            Class::VariableString(_) => Some(super::CHARACTER.clone()),
+            Class::VariableString(text) => Some(text.character.as_type()),
             _ => datatype.base().cloned().or_else(|| datatype.complex_part()),
         };
         register(base.ok_or_else(|| datatype.wrong_kind("enum, array, vlen or complex"))?)
@@ -166,11 +166,11 @@ pub extern "C" fn H5Tget_super(type_id: hid_t) -> hid_t {
 }
 
 /// Makes the type that a C program would declare to hold this one. Each number becomes the smallest
-/// native one that is as wide, or else the widest, and a compound is laid out as a struct. Every
-/// `direction` gives the same type.
+/// native one that is as wide, or else the widest; `H5T_NATIVE_FLOAT16` is taken only if it holds
+/// every value. A compound is laid out as a struct. Every `direction` gives the same type.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_native_type(type_id: hid_t, direction: H5T_direction_t) -> hid_t {
-    enter("H5Tget_native_type", H5I_INVALID_HID, || {
+    enter(c"H5Tget_native_type", H5I_INVALID_HID, || {
         if direction > H5T_DIR_DESCEND {
             return Err(Failure::bad_value(format_args!(
                 "direction is {direction} but must be H5T_DIR_DEFAULT, H5T_DIR_ASCEND or \

@@ -19,7 +19,7 @@ unsafe fn decode(buf: *const c_void, size: usize) -> Result<hid_t> {
 /// only sets `*nalloc` to the size needed. A type that the format cannot hold is an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5Tencode(obj_id: hid_t, buf: *mut c_void, nalloc: *mut usize) -> herr_t {
-    enter("H5Tencode", -1, || {
+    enter(c"H5Tencode", -1, || {
         let bytes = encoding::encode(&*resolve(obj_id)?)?;
         // SAFETY: the caller passes a buffer of `*nalloc` bytes.
         unsafe { deliver(buf, nalloc, bytes.len(), || Ok::<_, Failure>(bytes)) }.map(|()| 0)
@@ -31,7 +31,7 @@ pub unsafe extern "C" fn H5Tencode(obj_id: hid_t, buf: *mut c_void, nalloc: *mut
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5Tdecode2(buf: *const c_void, buf_size: usize) -> hid_t {
     // SAFETY: the caller passes `buf_size` bytes.
-    enter("H5Tdecode2", H5I_INVALID_HID, || unsafe { decode(buf, buf_size) })
+    enter(c"H5Tdecode2", H5I_INVALID_HID, || unsafe { decode(buf, buf_size) })
 }
 
 /// Makes a type from a whole encoding. It cannot know where `buf` ends, so for bytes that may be
@@ -39,7 +39,7 @@ pub unsafe extern "C" fn H5Tdecode2(buf: *const c_void, buf_size: usize) -> hid_
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5Tdecode1(buf: *const c_void) -> hid_t {
     // SAFETY: the caller passes a whole encoding.
-    enter("H5Tdecode1", H5I_INVALID_HID, || unsafe { decode(buf, Encoded::UNKNOWN_SIZE) })
+    enter(c"H5Tdecode1", H5I_INVALID_HID, || unsafe { decode(buf, Encoded::UNKNOWN_SIZE) })
 }
 
 /// `H5Tdecode1`, for programs that were compiled with HDF5 1.14. In our header the name is a macro.
@@ -47,5 +47,5 @@ pub unsafe extern "C" fn H5Tdecode1(buf: *const c_void) -> hid_t {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5Tdecode(buf: *const c_void) -> hid_t {
     // SAFETY: the caller passes a whole encoding.
-    enter("H5Tdecode", H5I_INVALID_HID, || unsafe { decode(buf, Encoded::UNKNOWN_SIZE) })
+    enter(c"H5Tdecode", H5I_INVALID_HID, || unsafe { decode(buf, Encoded::UNKNOWN_SIZE) })
 }

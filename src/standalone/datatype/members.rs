@@ -53,7 +53,7 @@ pub unsafe extern "C" fn H5Tinsert(
     offset: usize,
     member_id: hid_t,
 ) -> herr_t {
-    enter("H5Tinsert", -1, || {
+    enter(c"H5Tinsert", -1, || {
         if parent_id == member_id {
             return Err(Failure::bad_value("a compound cannot be a member of itself"));
         }
@@ -68,7 +68,7 @@ pub unsafe extern "C" fn H5Tinsert(
 /// gaps are then numbered in the order of their offsets.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tpack(type_id: hid_t) -> herr_t {
-    enter("H5Tpack", -1, || {
+    enter(c"H5Tpack", -1, || {
         let pack = |datatype: &Datatype| match datatype.innermost().class().kind() {
             Kind::Compound => Ok(datatype.packed()?),
             _ => Err(Failure::from(datatype.innermost().wrong_kind("compound"))),
@@ -95,7 +95,7 @@ pub unsafe extern "C" fn H5Tenum_insert(
     name: *const c_char,
     value: *const c_void,
 ) -> herr_t {
-    enter("H5Tenum_insert", -1, || {
+    enter(c"H5Tenum_insert", -1, || {
         // SAFETY: the caller passes a C string.
         let name = unsafe { strings::borrowed(name, "name") }?;
         edit(type_id, &mut |datatype| {
@@ -117,7 +117,7 @@ pub unsafe extern "C" fn H5Tenum_nameof(
     name: *mut c_char,
     size: usize,
 ) -> herr_t {
-    enter("H5Tenum_nameof", -1, || {
+    enter(c"H5Tenum_nameof", -1, || {
         let datatype = resolve(type_id)?;
         let enumeration = enumeration(&datatype)?;
         // SAFETY: the caller passes one element.
@@ -144,7 +144,7 @@ pub unsafe extern "C" fn H5Tenum_valueof(
     name: *const c_char,
     value: *mut c_void,
 ) -> herr_t {
-    enter("H5Tenum_valueof", -1, || {
+    enter(c"H5Tenum_valueof", -1, || {
         let datatype = resolve(type_id)?;
         // SAFETY: the caller passes a C string.
         let name = unsafe { strings::borrowed(name, "name") }?;
@@ -157,7 +157,7 @@ pub unsafe extern "C" fn H5Tenum_valueof(
 /// How many members a compound or enum has.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_nmembers(type_id: hid_t) -> c_int {
-    enter("H5Tget_nmembers", -1, || {
+    enter(c"H5Tget_nmembers", -1, || {
         let datatype = resolve(type_id)?;
         match datatype.class() {
             Class::Compound(compound) => Ok(compound.members().len() as c_int),
@@ -170,7 +170,7 @@ pub extern "C" fn H5Tget_nmembers(type_id: hid_t) -> c_int {
 /// The name of a member of a compound or enum, or null on failure. Free it with `H5free_memory`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_member_name(type_id: hid_t, membno: c_uint) -> *mut c_char {
-    enter("H5Tget_member_name", std::ptr::null_mut(), || {
+    enter(c"H5Tget_member_name", std::ptr::null_mut(), || {
         let datatype = resolve(type_id)?;
         strings::allocated(match datatype.class() {
             Class::Compound(compound) => &numbered(compound.members(), membno)?.name,
@@ -184,7 +184,7 @@ pub extern "C" fn H5Tget_member_name(type_id: hid_t, membno: c_uint) -> *mut c_c
 /// no error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5Tget_member_index(type_id: hid_t, name: *const c_char) -> c_int {
-    enter("H5Tget_member_index", -1, || {
+    enter(c"H5Tget_member_index", -1, || {
         let datatype = resolve(type_id)?;
         // SAFETY: the caller passes a C string.
         let name = unsafe { strings::borrowed(name, "name") }?;
@@ -200,13 +200,13 @@ pub unsafe extern "C" fn H5Tget_member_index(type_id: hid_t, name: *const c_char
 /// The byte offset of a compound's member. A failure also gives 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_member_offset(type_id: hid_t, membno: c_uint) -> usize {
-    enter("H5Tget_member_offset", 0, || Ok(member(&*resolve(type_id)?, membno)?.offset))
+    enter(c"H5Tget_member_offset", 0, || Ok(member(&*resolve(type_id)?, membno)?.offset))
 }
 
 /// The class of a compound's member.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_member_class(type_id: hid_t, membno: c_uint) -> H5T_class_t {
-    enter("H5Tget_member_class", H5T_NO_CLASS, || {
+    enter(c"H5Tget_member_class", H5T_NO_CLASS, || {
         Ok(class_code(member(&*resolve(type_id)?, membno)?.datatype.class().kind()))
     })
 }
@@ -214,7 +214,7 @@ pub extern "C" fn H5Tget_member_class(type_id: hid_t, membno: c_uint) -> H5T_cla
 /// A copy of the type of a compound's member. Close it with `H5Tclose`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_member_type(type_id: hid_t, membno: c_uint) -> hid_t {
-    enter("H5Tget_member_type", H5I_INVALID_HID, || {
+    enter(c"H5Tget_member_type", H5I_INVALID_HID, || {
         register(member(&*resolve(type_id)?, membno)?.datatype.clone())
     })
 }
@@ -226,7 +226,7 @@ pub unsafe extern "C" fn H5Tget_member_value(
     membno: c_uint,
     value: *mut c_void,
 ) -> herr_t {
-    enter("H5Tget_member_value", -1, || {
+    enter(c"H5Tget_member_value", -1, || {
         let datatype = resolve(type_id)?;
         let constant = numbered(enumeration(&datatype)?.constants(), membno)?;
         // SAFETY: the caller has room for one element.

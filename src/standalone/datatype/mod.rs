@@ -15,13 +15,10 @@ use crate::failure::{Failure, Result};
 use crate::host::enter;
 use crate::registry::{Kind, Object, Registry, Viewed};
 use core::ffi::{c_char, c_uint};
-use h5slab_engine::datatype::{ByteOrder, Datatype};
+use h5slab_engine::datatype::Datatype;
 use std::ops::Deref;
 
 static DATATYPES: Registry<Entry> = Registry::new();
-
-/// What a string answers with when it is asked about its characters.
-static CHARACTER: Datatype = Datatype::integer(1, false, ByteOrder::NATIVE);
 
 struct Entry {
     datatype: Datatype,
@@ -105,13 +102,13 @@ fn as_predefined(id: hid_t) -> Option<&'static Datatype> {
 /// Copies a type. Close the copy with `H5Tclose`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tcopy(type_id: hid_t) -> hid_t {
-    enter("H5Tcopy", -1, || register(resolve(type_id)?.clone()))
+    enter(c"H5Tcopy", -1, || register(resolve(type_id)?.clone()))
 }
 
 /// Closes a type that is neither predefined nor locked.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tclose(type_id: hid_t) -> herr_t {
-    enter("H5Tclose", -1, || close(type_id))
+    enter(c"H5Tclose", -1, || close(type_id))
 }
 
 /// Closes a type at once, as `H5Tclose` does. `es_id` is `H5ES_NONE`. A macro of the same name
@@ -125,7 +122,7 @@ pub extern "C" fn H5Tclose_async(
     es_id: hid_t,
 ) -> herr_t {
     let _ = (app_file, app_func, app_line);
-    enter("H5Tclose_async", -1, || match es_id {
+    enter(c"H5Tclose_async", -1, || match es_id {
         H5ES_NONE => close(type_id),
         _ => Err(Failure::bad_value(format_args!("es_id is {es_id} but must be H5ES_NONE"))),
     })
@@ -134,7 +131,7 @@ pub extern "C" fn H5Tclose_async(
 /// Protects a type from changes and from `H5Tclose`, for good. Its copies are not locked.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tlock(type_id: hid_t) -> herr_t {
-    enter("H5Tlock", -1, || match as_predefined(type_id) {
+    enter(c"H5Tlock", -1, || match as_predefined(type_id) {
         Some(_) => Ok(0),
         None => DATATYPES.inspect(type_id, |entry| {
             entry.locked = true;
@@ -146,19 +143,19 @@ pub extern "C" fn H5Tlock(type_id: hid_t) -> herr_t {
 /// Whether a type is stored in a file, which none is.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tcommitted(type_id: hid_t) -> htri_t {
-    enter("H5Tcommitted", -1, || resolve(type_id).map(|_| 0))
+    enter(c"H5Tcommitted", -1, || resolve(type_id).map(|_| 0))
 }
 
 /// The bytes in one element, or 0 on failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_size(type_id: hid_t) -> usize {
-    enter("H5Tget_size", 0, || Ok(resolve(type_id)?.size()))
+    enter(c"H5Tget_size", 0, || Ok(resolve(type_id)?.size()))
 }
 
 /// Whether two types have the same properties, in whatever order their members were inserted.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tequal(type1_id: hid_t, type2_id: hid_t) -> htri_t {
-    enter("H5Tequal", -1, || {
+    enter(c"H5Tequal", -1, || {
         let first = resolve(type1_id).map_err(|failure| failure.about("type1_id"))?;
         let second = resolve(type2_id).map_err(|failure| failure.about("type2_id"))?;
         Ok((*first == *second).into())

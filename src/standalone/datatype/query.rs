@@ -1,7 +1,7 @@
 //! Reading properties. An enum, array or vlen answers with those of its innermost base.
 
 use super::codes::{Coded, class_code};
-use super::{CHARACTER, resolve, strings};
+use super::{resolve, strings};
 use crate::abi::*;
 use crate::argument::write_optional;
 use crate::failure::{Failure, Result};
@@ -23,7 +23,7 @@ fn property<T>(
 /// The bits of a number, or of one character of a string.
 fn bits(type_id: hid_t) -> Result<Bits> {
     property(type_id, "a number or a string", |inner| match inner.class().text() {
-        Some(_) => CHARACTER.class().bits(),
+        Some(text) => Some(text.character.as_integer().bits),
         None => inner.class().bits(),
     })
 }
@@ -39,14 +39,14 @@ fn text(type_id: hid_t) -> Result<Text> {
 /// The class of a type. Strings of both kinds are `H5T_STRING`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_class(type_id: hid_t) -> H5T_class_t {
-    enter("H5Tget_class", H5T_NO_CLASS, || Ok(class_code(resolve(type_id)?.class().kind())))
+    enter(c"H5Tget_class", H5T_NO_CLASS, || Ok(class_code(resolve(type_id)?.class().kind())))
 }
 
 /// Whether the type, or a base or member at any depth, is of the class `cls`. A variable-length
 /// string that is a member of a compound counts as `H5T_VLEN` too.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tdetect_class(type_id: hid_t, cls: H5T_class_t) -> htri_t {
-    enter("H5Tdetect_class", -1, || {
+    enter(c"H5Tdetect_class", -1, || {
         let datatype = resolve(type_id)?;
         if !(0..H5T_NCLASSES).contains(&cls) {
             return Err(Failure::bad_value(format_args!("cls is {cls}, which is not a class")));
@@ -66,16 +66,17 @@ pub extern "C" fn H5Tdetect_class(type_id: hid_t, cls: H5T_class_t) -> htri_t {
 /// Whether the type is a variable-length string.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tis_variable_str(type_id: hid_t) -> htri_t {
-    enter("H5Tis_variable_str", -1, || {
+    enter(c"H5Tis_variable_str", -1, || {
         Ok((resolve(type_id)?.class().kind() == Kind::VariableString).into())
     })
 }
 
 /// The byte order of the numbers in a type: `H5T_ORDER_MIXED` if they differ, and `H5T_ORDER_NONE`
-/// if there are none. Variable-length strings without numbers beside them give the native order.
+/// if there are none. A string counts once it is given an order; until then, variable-length strings
+/// without numbers beside them give the native one.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_order(type_id: hid_t) -> H5T_order_t {
-    enter("H5Tget_order", H5T_ORDER_ERROR, || {
+    enter(c"H5Tget_order", H5T_ORDER_ERROR, || {
         let datatype = resolve(type_id)?;
         Ok(match datatype.ordering() {
             Ordering::None => {
@@ -91,7 +92,7 @@ pub extern "C" fn H5Tget_order(type_id: hid_t) -> H5T_order_t {
 /// follow, it looks through enums, arrays, vlens and complex types to their base.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_precision(type_id: hid_t) -> usize {
-    enter("H5Tget_precision", 0, || {
+    enter(c"H5Tget_precision", 0, || {
         let datatype = resolve(type_id)?;
         let inner = datatype.innermost();
         if inner.class().kind() != Kind::String {
@@ -107,7 +108,7 @@ pub extern "C" fn H5Tget_precision(type_id: hid_t) -> usize {
 /// The number of unused bits below the value.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_offset(type_id: hid_t) -> c_int {
-    enter("H5Tget_offset", -1, || Ok(bits(type_id)?.offset.into()))
+    enter(c"H5Tget_offset", -1, || Ok(bits(type_id)?.offset.into()))
 }
 
 /// Gives what fills the unused bits below and above the value. Either pointer may be null.
@@ -117,7 +118,7 @@ pub unsafe extern "C" fn H5Tget_pad(
     lsb: *mut H5T_pad_t,
     msb: *mut H5T_pad_t,
 ) -> herr_t {
-    enter("H5Tget_pad", -1, || {
+    enter(c"H5Tget_pad", -1, || {
         let bits = bits(type_id)?;
         // SAFETY: each pointer is null or has room for one value.
         unsafe {
@@ -131,10 +132,10 @@ pub unsafe extern "C" fn H5Tget_pad(
 /// Whether an integer is signed.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_sign(type_id: hid_t) -> H5T_sign_t {
-    enter("H5Tget_sign", H5T_SGN_ERROR, || {
+    enter(c"H5Tget_sign", H5T_SGN_ERROR, || {
         property(type_id, "integer", |inner| match inner.class() {
             Class::Integer(integer) => Some(integer.signed.code()),
-            Class::VariableString(_) => Some(H5T_SGN_NONE),
+            Class::VariableString(text) => Some(text.character.signed.code()),
             _ => None,
         })
     })
@@ -151,7 +152,7 @@ pub unsafe extern "C" fn H5Tget_fields(
     mpos: *mut usize,
     msize: *mut usize,
 ) -> herr_t {
-    enter("H5Tget_fields", -1, || {
+    enter(c"H5Tget_fields", -1, || {
         let Float { sign_position, exponent, mantissa, .. } = float(type_id)?;
         let values =
             [sign_position, exponent.position, exponent.width, mantissa.position, mantissa.width];
@@ -166,37 +167,37 @@ pub unsafe extern "C" fn H5Tget_fields(
 /// The bias of a float's exponent. A failure also gives 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_ebias(type_id: hid_t) -> usize {
-    enter("H5Tget_ebias", 0, || Ok(float(type_id)?.bias as usize))
+    enter(c"H5Tget_ebias", 0, || Ok(float(type_id)?.bias as usize))
 }
 
 /// How a float keeps the leading bit of its mantissa.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_norm(type_id: hid_t) -> H5T_norm_t {
-    enter("H5Tget_norm", H5T_NORM_ERROR, || Ok(float(type_id)?.normalization.code()))
+    enter(c"H5Tget_norm", H5T_NORM_ERROR, || Ok(float(type_id)?.normalization.code()))
 }
 
 /// What fills the unused bits between a float's fields.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_inpad(type_id: hid_t) -> H5T_pad_t {
-    enter("H5Tget_inpad", H5T_PAD_ERROR, || Ok(float(type_id)?.inside.code()))
+    enter(c"H5Tget_inpad", H5T_PAD_ERROR, || Ok(float(type_id)?.inside.code()))
 }
 
 /// A string's character set.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_cset(type_id: hid_t) -> H5T_cset_t {
-    enter("H5Tget_cset", H5T_CSET_ERROR, || Ok(text(type_id)?.charset.code()))
+    enter(c"H5Tget_cset", H5T_CSET_ERROR, || Ok(text(type_id)?.charset.code()))
 }
 
 /// What follows a string that is shorter than its element.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_strpad(type_id: hid_t) -> H5T_str_t {
-    enter("H5Tget_strpad", H5T_STR_ERROR, || Ok(text(type_id)?.ending.code()))
+    enter(c"H5Tget_strpad", H5T_STR_ERROR, || Ok(text(type_id)?.ending.code()))
 }
 
 /// An opaque type's tag, or null on failure. Free it with `H5free_memory`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Tget_tag(type_id: hid_t) -> *mut c_char {
-    enter("H5Tget_tag", std::ptr::null_mut(), || {
+    enter(c"H5Tget_tag", std::ptr::null_mut(), || {
         let tag = property(type_id, "opaque", |inner| match inner.class() {
             Class::Opaque(tag) => Some(tag.clone()),
             _ => None,

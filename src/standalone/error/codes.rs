@@ -114,7 +114,7 @@ pub unsafe extern "C" fn H5Eregister_class(
     lib_name: *const c_char,
     version: *const c_char,
 ) -> hid_t {
-    enter("H5Eregister_class", -1, || {
+    enter(c"H5Eregister_class", -1, || {
         // SAFETY: each pointer is null or a string.
         let copy = |text, name| Result::Ok(Text::copy_of(unsafe { string(text, name) }?)?);
         CLASSES.insert(ErrorClass {
@@ -128,7 +128,7 @@ pub unsafe extern "C" fn H5Eregister_class(
 /// Closes a class and its messages. Errors that are on a stack can still be printed.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Eunregister_class(class_id: hid_t) -> herr_t {
-    enter("H5Eunregister_class", -1, || {
+    enter(c"H5Eunregister_class", -1, || {
         CLASSES.release_unless_predefined(class_id)?;
         close_orphans(class_id);
         Ok(0)
@@ -149,8 +149,10 @@ pub unsafe extern "C" fn H5Eget_class_name(
     name: *mut c_char,
     size: usize,
 ) -> ssize_t {
-    // SAFETY: the caller vouches for the room.
-    enter("H5Eget_class_name", -1, || Ok(unsafe { write_text(&class(class_id)?.name, name, size) }))
+    enter(c"H5Eget_class_name", -1, || {
+        // SAFETY: the caller vouches for the room.
+        Ok(unsafe { write_text(&class(class_id)?.name, name, size) })
+    })
 }
 
 /// Makes a major or minor code in a class. Close it with `H5Eclose_msg`.
@@ -160,7 +162,7 @@ pub unsafe extern "C" fn H5Ecreate_msg(
     msg_type: H5E_type_t,
     msg: *const c_char,
 ) -> hid_t {
-    enter("H5Ecreate_msg", -1, || {
+    enter(c"H5Ecreate_msg", -1, || {
         if !matches!(msg_type, H5E_MAJOR | H5E_MINOR) {
             let message = format_args!("msg_type is {msg_type}, not H5E_MAJOR or H5E_MINOR");
             return Err(Failure::bad_value(message));
@@ -175,7 +177,7 @@ pub unsafe extern "C" fn H5Ecreate_msg(
 /// Closes a code. Errors that are on a stack can still be printed.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Eclose_msg(err_id: hid_t) -> herr_t {
-    enter("H5Eclose_msg", -1, || MESSAGES.release_unless_predefined(err_id).map(|()| 0))
+    enter(c"H5Eclose_msg", -1, || MESSAGES.release_unless_predefined(err_id).map(|()| 0))
 }
 
 /// Returns the length of a code's text, and writes what fits in `size` bytes. Either pointer may be
@@ -187,7 +189,7 @@ pub unsafe extern "C" fn H5Eget_msg(
     msg: *mut c_char,
     size: usize,
 ) -> ssize_t {
-    enter_keeping_errors("H5Eget_msg", -1, || {
+    enter_keeping_errors(c"H5Eget_msg", -1, || {
         let message = message(msg_id)?;
         // SAFETY: the caller vouches for the room.
         unsafe {
@@ -212,11 +214,11 @@ fn allocated_text(id: hid_t, level: H5E_type_t) -> Result<*mut c_char> {
 /// The text of a major code, or null on failure. Free it with `H5free_memory`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Eget_major(maj: hid_t) -> *mut c_char {
-    enter_keeping_errors("H5Eget_major", std::ptr::null_mut(), || allocated_text(maj, H5E_MAJOR))
+    enter_keeping_errors(c"H5Eget_major", std::ptr::null_mut(), || allocated_text(maj, H5E_MAJOR))
 }
 
 /// The text of a minor code, or null on failure. Free it with `H5free_memory`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Eget_minor(min: hid_t) -> *mut c_char {
-    enter_keeping_errors("H5Eget_minor", std::ptr::null_mut(), || allocated_text(min, H5E_MINOR))
+    enter_keeping_errors(c"H5Eget_minor", std::ptr::null_mut(), || allocated_text(min, H5E_MINOR))
 }

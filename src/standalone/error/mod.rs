@@ -16,7 +16,7 @@ use crate::abi::{H5E_DEFAULT, H5E_WALK_DOWNWARD, H5E_direction_t, H5E_walk1_t, H
 use crate::abi::{herr_t, hid_t};
 use crate::failure::{Failure, check_callback};
 use crate::host::enter_keeping_errors;
-use core::ffi::c_void;
+use core::ffi::{CStr, c_void};
 use h5slab_engine::process::write_to_stderr;
 use libc::{FILE, ssize_t};
 use record::Record;
@@ -24,7 +24,7 @@ use std::io::{self, BufWriter, Write};
 
 /// Puts `failure` on this thread's stack and runs its handler.
 #[cold]
-pub(super) fn report(call: &str, failure: Failure) {
+pub(super) fn report(call: &'static CStr, failure: Failure) {
     let record = Record::of_failure(call, &failure);
     stack::with_current(|stack| stack.push_latest(record));
     handler::run();
@@ -33,7 +33,7 @@ pub(super) fn report(call: &str, failure: Failure) {
 /// Forgets the errors on a stack.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Eclear2(err_stack: hid_t) -> herr_t {
-    enter_keeping_errors("H5Eclear2", -1, || {
+    enter_keeping_errors(c"H5Eclear2", -1, || {
         stack::with(err_stack, |stack| stack.records.clear()).map(|()| 0)
     })
 }
@@ -47,7 +47,7 @@ pub extern "C" fn H5Eclear1() -> herr_t {
 /// Forgets the latest `count` errors on a stack, or all if it has fewer.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Epop(err_stack: hid_t, count: usize) -> herr_t {
-    enter_keeping_errors("H5Epop", -1, || {
+    enter_keeping_errors(c"H5Epop", -1, || {
         stack::with(err_stack, |stack| {
             stack.records.truncate(stack.records.len().saturating_sub(count));
             0
@@ -58,7 +58,7 @@ pub extern "C" fn H5Epop(err_stack: hid_t, count: usize) -> herr_t {
 /// Counts the errors on a stack.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Eget_num(error_stack_id: hid_t) -> ssize_t {
-    enter_keeping_errors("H5Eget_num", -1, || {
+    enter_keeping_errors(c"H5Eget_num", -1, || {
         stack::with(error_stack_id, |stack| stack.records.len().cast_signed())
     })
 }
@@ -66,7 +66,7 @@ pub extern "C" fn H5Eget_num(error_stack_id: hid_t) -> ssize_t {
 /// Prints a stack to the open `stream`, or to standard error if that is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5Eprint2(err_stack: hid_t, stream: *mut FILE) -> herr_t {
-    enter_keeping_errors("H5Eprint2", -1, || {
+    enter_keeping_errors(c"H5Eprint2", -1, || {
         let records = stack::with(err_stack, |stack| stack.records.clone())?;
         // All but a long stack goes out in one write, so that those of two threads do not mix.
         record::print(&records, &mut BufWriter::with_capacity(PRINTED_AT_ONCE, Stream(stream)));
@@ -110,7 +110,7 @@ pub unsafe extern "C" fn H5Ewalk2(
     func: H5E_walk2_t,
     client_data: *mut c_void,
 ) -> herr_t {
-    walk("H5Ewalk2", err_stack, direction, &|n, record| {
+    walk(c"H5Ewalk2", err_stack, direction, &|n, record| {
         // SAFETY: the caller vouches for `func`, and the record outlives the call.
         func.map_or(0, |func| unsafe { func(n.into(), &record.for_c(), client_data) })
     })
@@ -123,14 +123,14 @@ pub unsafe extern "C" fn H5Ewalk1(
     func: H5E_walk1_t,
     client_data: *mut c_void,
 ) -> herr_t {
-    walk("H5Ewalk1", H5E_DEFAULT, direction, &|n, record| {
+    walk(c"H5Ewalk1", H5E_DEFAULT, direction, &|n, record| {
         // SAFETY: as in `H5Ewalk2`.
         func.map_or(0, |func| unsafe { func(n.into(), &mut record.for_older_c(), client_data) })
     })
 }
 
 fn walk(
-    call: &'static str,
+    call: &'static CStr,
     id: hid_t,
     direction: H5E_direction_t,
     visit: &dyn Fn(u8, &Record) -> herr_t,

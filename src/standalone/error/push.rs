@@ -43,7 +43,7 @@ pub unsafe extern "C" fn H5Epush1(
     text: *const c_char,
 ) -> herr_t {
     // SAFETY: each pointer is null or a string.
-    enter_keeping_errors("H5Epush1", -1, || unsafe {
+    enter_keeping_errors(c"H5Epush1", -1, || unsafe {
         push(H5E_DEFAULT, (file, func, line), [H5E_ERR_CLS_g, maj, min], text)
     })
 }

@@ -38,10 +38,11 @@ impl Record {
     }
 
     /// The message says what went wrong, so the library's own errors name no place in its source.
-    pub fn of_failure(call: &str, failure: &Failure) -> Self {
+    pub fn of_failure(call: &'static CStr, failure: &Failure) -> Self {
         let (major, minor) = codes::of(failure.cause());
-        let place = Place { file: Text::Fixed(c"h5slab"), line: 0, function: Text::of_words(call) };
-        let description = Text::of_words(&format!("{call}: {}", failure.message()));
+        let place = Place { file: Text::Fixed(c"h5slab"), line: 0, function: Text::Fixed(call) };
+        let description =
+            Text::of_words(&format!("{}: {}", call.to_string_lossy(), failure.message()));
         Self::new(place, [codes::classes::H5E_ERR_CLS_g, major, minor], description)
             .expect("the ids are predefined")
     }

@@ -24,7 +24,7 @@ pub struct Stack {
 
 impl Stack {
     pub const fn new() -> Self {
-        Self { records: Vec::new(), handler: (Handler::Print, UserData::NULL), pauses: 0 }
+        Self { records: Vec::new(), handler: (Handler::DEFAULT, UserData::NULL), pauses: 0 }
     }
 
     /// Adds as many of `records` as fit.

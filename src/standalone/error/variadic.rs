@@ -85,7 +85,7 @@ pub unsafe extern "C" fn H5Epush2() -> herr_t {
 /// `on_stack` is where the arguments that found no register start.
 unsafe extern "C" fn format_and_push(arguments: &Arguments, on_stack: *mut c_void) -> herr_t {
     let &Arguments { stack_id, file, function, line, ids, format, .. } = arguments;
-    enter_keeping_errors("H5Epush2", -1, || {
+    enter_keeping_errors(c"H5Epush2", -1, || {
         let mut text = null_mut();
         // SAFETY: the caller vouches that the arguments fit the format.
         if !format.is_null() && unsafe { print(&mut text, arguments, on_stack) } < 0 {

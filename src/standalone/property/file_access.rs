@@ -23,15 +23,16 @@ impl VersionBounds {
     }
 }
 
-/// The oldest release whose formats may be written. `fapl` may be `H5P_DEFAULT`.
-pub(crate) fn low_version_bound(fapl: hid_t) -> Result<H5F_libver_t> {
-    match fapl {
-        H5P_DEFAULT => Ok(VersionBounds::DEFAULT.low),
-        _ => Ok(VersionBounds::of(fapl).map_err(|failure| failure.about("fapl"))?.low),
-    }
+/// The oldest and the newest release whose formats may be written. `fapl` may be `H5P_DEFAULT`.
+pub(crate) fn version_bounds(fapl: hid_t) -> Result<[H5F_libver_t; 2]> {
+    let VersionBounds { low, high } = match fapl {
+        H5P_DEFAULT => VersionBounds::DEFAULT,
+        _ => VersionBounds::of(fapl).map_err(|failure| failure.about("fapl"))?,
+    };
+    Ok([low, high])
 }
 
-/// `H5Sencode2` writes the versions that `low` calls for. `high` is only kept and checked: it is at
+/// `H5Sencode2` writes the versions that `low` calls for, and none above those of `high`, which is at
 /// least `low` and `H5F_LIBVER_V18`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Pset_libver_bounds(
@@ -39,7 +40,7 @@ pub extern "C" fn H5Pset_libver_bounds(
     low: H5F_libver_t,
     high: H5F_libver_t,
 ) -> herr_t {
-    enter("H5Pset_libver_bounds", -1, || {
+    enter(c"H5Pset_libver_bounds", -1, || {
         let least_high = low.max(H5F_LIBVER_V18);
         for (name, value, least) in [("low", low, H5F_LIBVER_EARLIEST), ("high", high, least_high)]
         {
@@ -66,7 +67,7 @@ pub unsafe extern "C" fn H5Pget_libver_bounds(
     low: *mut H5F_libver_t,
     high: *mut H5F_libver_t,
 ) -> herr_t {
-    enter("H5Pget_libver_bounds", -1, || {
+    enter(c"H5Pget_libver_bounds", -1, || {
         let bounds = VersionBounds::of(plist_id)?;
         // SAFETY: each pointer is null or has room for one value.
         unsafe {

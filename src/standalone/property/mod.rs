@@ -3,7 +3,7 @@
 pub mod file_access;
 pub mod transfer;
 
-pub(crate) use file_access::low_version_bound;
+pub(crate) use file_access::version_bounds;
 
 use crate::abi::{H5P_DEFAULT, herr_t, hid_t, htri_t};
 use crate::failure::{Cause, Failure, Result};
@@ -101,13 +101,13 @@ fn edit(id: hid_t, change: impl FnOnce(&mut PropertyList) -> Result<()>) -> Resu
 /// Makes a list of the class `H5P_DATASET_XFER` or `H5P_FILE_ACCESS`. Close it with `H5Pclose`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Pcreate(cls_id: hid_t) -> hid_t {
-    enter("H5Pcreate", -1, || LISTS.insert(class(cls_id)?.default_list()))
+    enter(c"H5Pcreate", -1, || LISTS.insert(class(cls_id)?.default_list()))
 }
 
 /// Copies a list or a class. The copy of `H5P_DEFAULT` is `H5P_DEFAULT`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Pcopy(plist_id: hid_t) -> hid_t {
-    enter("H5Pcopy", -1, || match Kind::of(plist_id) {
+    enter(c"H5Pcopy", -1, || match Kind::of(plist_id) {
         None if plist_id == H5P_DEFAULT => Ok(H5P_DEFAULT),
         Some(Kind::PropertyClass) => CLASSES.insert(class(plist_id)?),
         _ => LISTS.insert(list(plist_id)?),
@@ -117,7 +117,7 @@ pub extern "C" fn H5Pcopy(plist_id: hid_t) -> hid_t {
 /// Closes a list. Closing `H5P_DEFAULT` or a default list does nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Pclose(plist_id: hid_t) -> herr_t {
-    enter("H5Pclose", -1, || match plist_id {
+    enter(c"H5Pclose", -1, || match plist_id {
         H5P_DEFAULT => Ok(0),
         _ => LISTS.release_unless_predefined(plist_id).map(|()| 0),
     })
@@ -126,7 +126,7 @@ pub extern "C" fn H5Pclose(plist_id: hid_t) -> herr_t {
 /// Whether two lists have the same class and values, or two classes are the same.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Pequal(id1: hid_t, id2: hid_t) -> htri_t {
-    enter("H5Pequal", -1, || match Kind::of(id1) {
+    enter(c"H5Pequal", -1, || match Kind::of(id1) {
         Some(Kind::PropertyClass) => Ok((class(id1)? == class(id2)?).into()),
         _ => Ok((list(id1)? == list(id2)?).into()),
     })
@@ -135,17 +135,17 @@ pub extern "C" fn H5Pequal(id1: hid_t, id2: hid_t) -> htri_t {
 /// A new id for a list's class. Compare it with `H5Pequal`, and close it with `H5Pclose_class`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Pget_class(plist_id: hid_t) -> hid_t {
-    enter("H5Pget_class", -1, || CLASSES.insert(list(plist_id)?.class()))
+    enter(c"H5Pget_class", -1, || CLASSES.insert(list(plist_id)?.class()))
 }
 
 /// Whether a list is of a class.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Pisa_class(plist_id: hid_t, pclass_id: hid_t) -> htri_t {
-    enter("H5Pisa_class", -1, || Ok((list(plist_id)?.class() == class(pclass_id)?).into()))
+    enter(c"H5Pisa_class", -1, || Ok((list(plist_id)?.class() == class(pclass_id)?).into()))
 }
 
 /// Closes the id of a class. Closing a predefined one does nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Pclose_class(plist_id: hid_t) -> herr_t {
-    enter("H5Pclose_class", -1, || CLASSES.release_unless_predefined(plist_id).map(|()| 0))
+    enter(c"H5Pclose_class", -1, || CLASSES.release_unless_predefined(plist_id).map(|()| 0))
 }

@@ -57,7 +57,7 @@ pub unsafe extern "C" fn H5Pset_type_conv_cb(
     op: H5T_conv_except_func_t,
     operate_data: *mut c_void,
 ) -> herr_t {
-    enter("H5Pset_type_conv_cb", -1, || {
+    enter(c"H5Pset_type_conv_cb", -1, || {
         edit(dxpl_id, |list| list.callbacks.exception = (op, UserData(operate_data)))
     })
 }
@@ -69,7 +69,7 @@ pub unsafe extern "C" fn H5Pget_type_conv_cb(
     op: *mut H5T_conv_except_func_t,
     operate_data: *mut *mut c_void,
 ) -> herr_t {
-    enter("H5Pget_type_conv_cb", -1, || {
+    enter(c"H5Pget_type_conv_cb", -1, || {
         let (callback, data) = Transfer::of(dxpl_id)?.callbacks.exception;
         // SAFETY: each pointer is null or has room for one value.
         unsafe {
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn H5Pset_vlen_mem_manager(
     free_func: H5MM_free_t,
     free_info: *mut c_void,
 ) -> herr_t {
-    enter("H5Pset_vlen_mem_manager", -1, || {
+    enter(c"H5Pset_vlen_mem_manager", -1, || {
         edit(plist_id, |list| {
             list.callbacks.allocate = (alloc_func, UserData(alloc_info));
             list.callbacks.free = (free_func, UserData(free_info));
@@ -106,7 +106,7 @@ pub unsafe extern "C" fn H5Pget_vlen_mem_manager(
     free_func: *mut H5MM_free_t,
     free_info: *mut *mut c_void,
 ) -> herr_t {
-    enter("H5Pget_vlen_mem_manager", -1, || {
+    enter(c"H5Pget_vlen_mem_manager", -1, || {
         let Callbacks { allocate, free, .. } = Transfer::of(plist_id)?.callbacks;
         // SAFETY: each pointer is null or has room for one value.
         unsafe {
@@ -127,7 +127,7 @@ pub extern "C" fn H5Pset_buffer(
     tconv: *mut c_void,
     bkg: *mut c_void,
 ) -> herr_t {
-    enter("H5Pset_buffer", -1, || {
+    enter(c"H5Pset_buffer", -1, || {
         let size = positive(size)?;
         edit(plist_id, |list| {
             list.buffer_size = size;
@@ -144,7 +144,7 @@ pub unsafe extern "C" fn H5Pget_buffer(
     tconv: *mut *mut c_void,
     bkg: *mut *mut c_void,
 ) -> usize {
-    enter("H5Pget_buffer", 0, || {
+    enter(c"H5Pget_buffer", 0, || {
         let list = Transfer::of(plist_id)?;
         // SAFETY: each pointer is null or has room for one value.
         unsafe {
@@ -158,7 +158,7 @@ pub unsafe extern "C" fn H5Pget_buffer(
 /// Keeps a size above 0 for `H5Pget_hyper_vector_size`. It has no other effect.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Pset_hyper_vector_size(plist_id: hid_t, size: usize) -> herr_t {
-    enter("H5Pset_hyper_vector_size", -1, || {
+    enter(c"H5Pset_hyper_vector_size", -1, || {
         let size = positive(size)?;
         edit(plist_id, |list| list.vector_size = size)
     })
@@ -167,7 +167,7 @@ pub extern "C" fn H5Pset_hyper_vector_size(plist_id: hid_t, size: usize) -> herr
 /// Gives the size that `H5Pset_hyper_vector_size` kept, unless `size` is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5Pget_hyper_vector_size(plist_id: hid_t, size: *mut usize) -> herr_t {
-    enter("H5Pget_hyper_vector_size", -1, || {
+    enter(c"H5Pget_hyper_vector_size", -1, || {
         let list = Transfer::of(plist_id)?;
         // SAFETY: the pointer is null or has room for one value.
         unsafe { write_optional(size, [list.vector_size]) };
@@ -178,11 +178,11 @@ pub unsafe extern "C" fn H5Pget_hyper_vector_size(plist_id: hid_t, size: *mut us
 /// Keeps a flag for `H5Pget_preserve`. Members that a source lacks are preserved either way.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Pset_preserve(plist_id: hid_t, status: bool) -> herr_t {
-    enter("H5Pset_preserve", -1, || edit(plist_id, |list| list.preserve = status))
+    enter(c"H5Pset_preserve", -1, || edit(plist_id, |list| list.preserve = status))
 }
 
 /// Returns the flag that `H5Pset_preserve` kept.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Pget_preserve(plist_id: hid_t) -> c_int {
-    enter("H5Pget_preserve", -1, || Ok(Transfer::of(plist_id)?.preserve.into()))
+    enter(c"H5Pget_preserve", -1, || Ok(Transfer::of(plist_id)?.preserve.into()))
 }

@@ -33,7 +33,7 @@ unsafe fn read_extent(rank: c_int, dims: *const hsize_t, max: *const hsize_t) ->
 /// `H5S_SIMPLE` has none until `H5Sset_extent_simple` gives it a shape.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Screate(space_class: H5S_class_t) -> hid_t {
-    enter("H5Screate", H5I_INVALID_HID, || {
+    enter(c"H5Screate", H5I_INVALID_HID, || {
         let class = match space_class {
             H5S_SCALAR => ExtentClass::Scalar,
             H5S_SIMPLE => ExtentClass::Simple,
@@ -56,7 +56,7 @@ pub unsafe extern "C" fn H5Screate_simple(
     dims: *const hsize_t,
     maxdims: *const hsize_t,
 ) -> hid_t {
-    enter("H5Screate_simple", H5I_INVALID_HID, || {
+    enter(c"H5Screate_simple", H5I_INVALID_HID, || {
         // SAFETY: the caller passes arrays of `rank` values.
         SPACES.insert(Dataspace::new(unsafe { read_extent(rank, dims, maxdims) }?))
     })
@@ -65,13 +65,13 @@ pub unsafe extern "C" fn H5Screate_simple(
 /// Makes an independent dataspace with the same extent, selection and offset.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Scopy(space_id: hid_t) -> hid_t {
-    enter("H5Scopy", H5I_INVALID_HID, || SPACES.insert(copy_of(space_id)?))
+    enter(c"H5Scopy", H5I_INVALID_HID, || SPACES.insert(copy_of(space_id)?))
 }
 
 /// Gives up one reference to a dataspace. With the last one, the id stops being valid.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sclose(space_id: hid_t) -> herr_t {
-    enter("H5Sclose", -1, || SPACES.release(space_id).map(|_| 0))
+    enter(c"H5Sclose", -1, || SPACES.release(space_id).map(|_| 0))
 }
 
 /// Gives a dataspace a new shape, as for `H5Screate_simple`, and clears its offset. Selected points
@@ -83,7 +83,7 @@ pub unsafe extern "C" fn H5Sset_extent_simple(
     dims: *const hsize_t,
     max: *const hsize_t,
 ) -> herr_t {
-    enter("H5Sset_extent_simple", -1, || {
+    enter(c"H5Sset_extent_simple", -1, || {
         // SAFETY: the caller passes arrays of `rank` values.
         set_extent(space_id, unsafe { read_extent(rank, dims, max) }?)
     })
@@ -92,7 +92,7 @@ pub unsafe extern "C" fn H5Sset_extent_simple(
 /// Turns a dataspace into one of class `H5S_NULL`, which has no elements.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sset_extent_none(space_id: hid_t) -> herr_t {
-    enter("H5Sset_extent_none", -1, || {
+    enter(c"H5Sset_extent_none", -1, || {
         set_extent(space_id, Extent::without_dims(ExtentClass::Null))
     })
 }
@@ -101,7 +101,7 @@ pub extern "C" fn H5Sset_extent_none(space_id: hid_t) -> herr_t {
 /// and hyperslabs stay if the rank does; otherwise everything becomes selected.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sextent_copy(dst_id: hid_t, src_id: hid_t) -> herr_t {
-    enter("H5Sextent_copy", -1, || {
+    enter(c"H5Sextent_copy", -1, || {
         let extent = extent_of(src_id, "src_id")?;
         SPACES.edit(dst_id, |space| {
             space.copy_extent(extent);
@@ -113,7 +113,7 @@ pub extern "C" fn H5Sextent_copy(dst_id: hid_t, src_id: hid_t) -> herr_t {
 /// True if two dataspaces have the same class, sizes and upper limits.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sextent_equal(space1_id: hid_t, space2_id: hid_t) -> htri_t {
-    enter("H5Sextent_equal", -1, || {
+    enter(c"H5Sextent_equal", -1, || {
         Ok((extent_of(space1_id, "space1_id")? == extent_of(space2_id, "space2_id")?).into())
     })
 }
@@ -134,7 +134,7 @@ fn set_extent(space_id: hid_t, extent: Extent) -> Result<herr_t> {
 /// True for an array or a scalar, false for a dataspace of class `H5S_NULL`.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sis_simple(space_id: hid_t) -> htri_t {
-    enter("H5Sis_simple", -1, || {
+    enter(c"H5Sis_simple", -1, || {
         SPACES.inspect(space_id, |space| Ok((space.extent().class() != ExtentClass::Null).into()))
     })
 }
@@ -142,7 +142,7 @@ pub extern "C" fn H5Sis_simple(space_id: hid_t) -> htri_t {
 /// The rank of a dataspace.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sget_simple_extent_ndims(space_id: hid_t) -> c_int {
-    enter("H5Sget_simple_extent_ndims", -1, || {
+    enter(c"H5Sget_simple_extent_ndims", -1, || {
         SPACES.inspect(space_id, |space| Ok(space.extent().rank() as c_int))
     })
 }
@@ -155,7 +155,7 @@ pub unsafe extern "C" fn H5Sget_simple_extent_dims(
     dims: *mut hsize_t,
     maxdims: *mut hsize_t,
 ) -> c_int {
-    enter("H5Sget_simple_extent_dims", -1, || {
+    enter(c"H5Sget_simple_extent_dims", -1, || {
         SPACES.inspect(space_id, |space| {
             let extent = space.extent();
             // SAFETY: the caller passes arrays with room for one value a dimension.
@@ -171,7 +171,7 @@ pub unsafe extern "C" fn H5Sget_simple_extent_dims(
 /// The number of elements in the extent, selected or not.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sget_simple_extent_npoints(space_id: hid_t) -> hssize_t {
-    enter("H5Sget_simple_extent_npoints", -1, || {
+    enter(c"H5Sget_simple_extent_npoints", -1, || {
         SPACES.inspect(space_id, |space| signed_count(space.extent().elements()))
     })
 }
@@ -179,7 +179,7 @@ pub extern "C" fn H5Sget_simple_extent_npoints(space_id: hid_t) -> hssize_t {
 /// The class of a dataspace, or `H5S_NO_CLASS` on failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sget_simple_extent_type(space_id: hid_t) -> H5S_class_t {
-    enter("H5Sget_simple_extent_type", H5S_NO_CLASS, || {
+    enter(c"H5Sget_simple_extent_type", H5S_NO_CLASS, || {
         Ok(match SPACES.inspect(space_id, |space| Ok(space.extent().class()))? {
             ExtentClass::Scalar => H5S_SCALAR,
             ExtentClass::Simple => H5S_SIMPLE,

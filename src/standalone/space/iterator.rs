@@ -6,11 +6,11 @@ use crate::abi::{
     hid_t, hsize_t,
 };
 use crate::argument::buffer;
-use crate::failure::{Failure, Result};
+use crate::failure::{Cause, Failure, Result};
 use crate::host::enter;
 use crate::registry::{Kind, Object, Registry};
 use core::ffi::c_uint;
-use h5slab_engine::layout::Sequences;
+use h5slab_engine::layout::{Layout, Sequences};
 
 static ITERATORS: Registry<Sequences> = Registry::new();
 
@@ -23,13 +23,22 @@ impl Object for Sequences {
     }
 }
 
-/// Makes an iterator over a selection that lies within its extent, for elements of `elmt_size`
-/// bytes. `flags` is 0 or `H5S_SEL_ITER_` flags. Changing or closing the dataspace does not affect
-/// the iterator.
+/// An iterator touches no buffer, and rows past the last have offsets of their own.
+fn layout_of(space_id: hid_t) -> Result<Layout> {
+    SPACES.view(space_id).map(|layout| layout.clone()).or_else(|refusal| match refusal.cause() {
+        Cause::Dataspace => SPACES
+            .inspect(space_id, |space| Ok(Layout::of(&space.snapshot()?.with_enough_rows()?)?)),
+        _ => Err(refusal),
+    })
+}
+
+/// Makes an iterator over a selection, for elements of `elmt_size` bytes. The selection may pass its
+/// extent only at the end of the first dimension. `flags` is 0 or `H5S_SEL_ITER_` flags. Changing or
+/// closing the dataspace does not affect the iterator.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Ssel_iter_create(space_id: hid_t, elmt_size: usize, flags: c_uint) -> hid_t {
-    enter("H5Ssel_iter_create", H5I_INVALID_HID, || {
-        let layout = SPACES.view(space_id)?.clone();
+    enter(c"H5Ssel_iter_create", H5I_INVALID_HID, || {
+        let layout = layout_of(space_id)?;
         if elmt_size == 0 {
             return Err(Failure::bad_value("elmt_size is 0"));
         }
@@ -56,7 +65,7 @@ pub unsafe extern "C" fn H5Ssel_iter_get_seq_list(
     off: *mut hsize_t,
     len: *mut usize,
 ) -> herr_t {
-    enter("H5Ssel_iter_get_seq_list", -1, || {
+    enter(c"H5Ssel_iter_get_seq_list", -1, || {
         buffer(nseq, "nseq")?;
         buffer(nelmts, "nelmts")?;
         buffer(off, "off")?;
@@ -80,8 +89,8 @@ pub unsafe extern "C" fn H5Ssel_iter_get_seq_list(
 /// Puts an iterator at the start of the selection of `space_id`. Its element size and flags stay.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Ssel_iter_reset(sel_iter_id: hid_t, space_id: hid_t) -> herr_t {
-    enter("H5Ssel_iter_reset", -1, || {
-        let layout = SPACES.view(space_id)?.clone();
+    enter(c"H5Ssel_iter_reset", -1, || {
+        let layout = layout_of(space_id)?;
         ITERATORS.edit(sel_iter_id, |runs| Ok(runs.restart(layout)?))?;
         Ok(0)
     })
@@ -90,5 +99,5 @@ pub extern "C" fn H5Ssel_iter_reset(sel_iter_id: hid_t, space_id: hid_t) -> herr
 /// Gives up one reference to a selection iterator.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Ssel_iter_close(sel_iter_id: hid_t) -> herr_t {
-    enter("H5Ssel_iter_close", -1, || ITERATORS.release(sel_iter_id).map(|_| 0))
+    enter(c"H5Ssel_iter_close", -1, || ITERATORS.release(sel_iter_id).map(|_| 0))
 }

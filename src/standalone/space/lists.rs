@@ -18,7 +18,7 @@ fn regular_axes(space_id: hid_t) -> Result<Option<Axes>> {
 /// Fails unless hyperslabs are selected.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sis_regular_hyperslab(space_id: hid_t) -> htri_t {
-    enter("H5Sis_regular_hyperslab", -1, || Ok(regular_axes(space_id)?.is_some().into()))
+    enter(c"H5Sis_regular_hyperslab", -1, || Ok(regular_axes(space_id)?.is_some().into()))
 }
 
 /// Writes the arguments of `H5Sselect_hyperslab` that make a regular selection: the caller's own,
@@ -31,7 +31,7 @@ pub unsafe extern "C" fn H5Sget_regular_hyperslab(
     count: *mut hsize_t,
     block: *mut hsize_t,
 ) -> htri_t {
-    enter("H5Sget_regular_hyperslab", -1, || {
+    enter(c"H5Sget_regular_hyperslab", -1, || {
         let axes = regular_axes(space_id)?.ok_or(SpaceError::NotRegular)?;
         // SAFETY: the caller passes arrays with room for one value a dimension.
         unsafe {
@@ -47,7 +47,7 @@ pub unsafe extern "C" fn H5Sget_regular_hyperslab(
 /// The number of blocks in a hyperslab selection that is not unlimited.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sget_select_hyper_nblocks(space_id: hid_t) -> hssize_t {
-    enter("H5Sget_select_hyper_nblocks", -1, || {
+    enter(c"H5Sget_select_hyper_nblocks", -1, || {
         SPACES.inspect(space_id, |space| signed_count(space.blocks()?.count()))
     })
 }
@@ -61,7 +61,7 @@ pub unsafe extern "C" fn H5Sget_select_hyper_blocklist(
     numblocks: hsize_t,
     buf: *mut hsize_t,
 ) -> herr_t {
-    enter("H5Sget_select_hyper_blocklist", -1, || {
+    enter(c"H5Sget_select_hyper_blocklist", -1, || {
         buffer(buf, "buf")?;
         let blocks = SPACES.inspect(space_id, |space| Ok(space.blocks()?))?;
         let mut next = buf;
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn H5Sget_select_hyper_blocklist(
 /// The number of points in a selection of points.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sget_select_elem_npoints(space_id: hid_t) -> hssize_t {
-    enter("H5Sget_select_elem_npoints", -1, || {
+    enter(c"H5Sget_select_elem_npoints", -1, || {
         SPACES.inspect(space_id, |space| match space.kind() {
             SelectionKind::Points => signed_count(space.count()?),
             _ => Err(SpaceError::NotPoints.into()),
@@ -94,7 +94,7 @@ pub unsafe extern "C" fn H5Sget_select_elem_pointlist(
     numpoints: hsize_t,
     buf: *mut hsize_t,
 ) -> herr_t {
-    enter("H5Sget_select_elem_pointlist", -1, || {
+    enter(c"H5Sget_select_elem_pointlist", -1, || {
         buffer(buf, "buf")?;
         SPACES.inspect(space_id, |space| {
             let page = space.points(startpoint, numpoints)?;

@@ -28,7 +28,7 @@ pub unsafe extern "C" fn H5Scombine_hyperslab(
     count: *const hsize_t,
     block: *const hsize_t,
 ) -> hid_t {
-    enter("H5Scombine_hyperslab", H5I_INVALID_HID, || {
+    enter(c"H5Scombine_hyperslab", H5I_INVALID_HID, || {
         let (mut space, mut axes) = (copy_of(space_id)?, Axes::new());
         // SAFETY: the caller passes arrays with one value a dimension.
         unsafe { read_axes(&mut axes, space.extent().rank(), [start, stride, count, block]) }?;
@@ -44,7 +44,7 @@ pub extern "C" fn H5Scombine_select(
     op: H5S_seloper_t,
     space2_id: hid_t,
 ) -> hid_t {
-    enter("H5Scombine_select", H5I_INVALID_HID, || {
+    enter(c"H5Scombine_select", H5I_INVALID_HID, || {
         let mut space = operand(space1_id, "space1_id")?;
         space.combine(combining_op(op)?, operand(space2_id, "space2_id")?.snapshot()?)?;
         SPACES.insert(space)
@@ -60,7 +60,7 @@ pub extern "C" fn H5Smodify_select(
     op: H5S_seloper_t,
     space2_id: hid_t,
 ) -> herr_t {
-    enter("H5Smodify_select", -1, || {
+    enter(c"H5Smodify_select", -1, || {
         let mut other = operand(space2_id, "space2_id")?;
         SPACES.edit(space1_id, |space| {
             space.combine(combining_op(op)?, other.snapshot()?)?;
@@ -72,7 +72,7 @@ pub extern "C" fn H5Smodify_select(
 /// Gives `dst_id` the selection and the offset of `src_id`. Points and hyperslabs need equal ranks.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sselect_copy(dst_id: hid_t, src_id: hid_t) -> herr_t {
-    enter("H5Sselect_copy", -1, || {
+    enter(c"H5Sselect_copy", -1, || {
         let other = operand(src_id, "src_id")?;
         SPACES.edit(dst_id, |space| {
             space.copy_selection(other)?;
@@ -85,7 +85,7 @@ pub extern "C" fn H5Sselect_copy(dst_id: hid_t, src_id: hid_t) -> herr_t {
 /// differ, the last dimensions are paired and the others must each select one coordinate.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sselect_shape_same(space1_id: hid_t, space2_id: hid_t) -> htri_t {
-    enter("H5Sselect_shape_same", -1, || {
+    enter(c"H5Sselect_shape_same", -1, || {
         let mut other = operand(space2_id, "space2_id")?;
         SPACES.inspect(space1_id, |space| {
             Ok(space.snapshot()?.has_shape_of(other.snapshot()?)?.into())
@@ -102,7 +102,7 @@ pub extern "C" fn H5Sselect_project_intersection(
     dst_space_id: hid_t,
     src_intersect_space_id: hid_t,
 ) -> hid_t {
-    enter("H5Sselect_project_intersection", H5I_INVALID_HID, || {
+    enter(c"H5Sselect_project_intersection", H5I_INVALID_HID, || {
         let mut src = operand(src_space_id, "src_space_id")?;
         let mut dst = operand(dst_space_id, "dst_space_id")?;
         let mut window = operand(src_intersect_space_id, "src_intersect_space_id")?;

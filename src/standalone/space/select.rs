@@ -71,7 +71,7 @@ pub(super) fn wrong_op(op: H5S_seloper_t, accepted: &str) -> Failure {
 /// Selects every element of the extent.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sselect_all(space_id: hid_t) -> herr_t {
-    enter("H5Sselect_all", -1, || {
+    enter(c"H5Sselect_all", -1, || {
         SPACES.edit(space_id, |space| {
             space.select_all();
             Ok(0)
@@ -82,7 +82,7 @@ pub extern "C" fn H5Sselect_all(space_id: hid_t) -> herr_t {
 /// Selects nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sselect_none(space_id: hid_t) -> herr_t {
-    enter("H5Sselect_none", -1, || {
+    enter(c"H5Sselect_none", -1, || {
         SPACES.edit(space_id, |space| {
             space.select_none();
             Ok(0)
@@ -100,7 +100,7 @@ pub unsafe extern "C" fn H5Sselect_elements(
     num_elem: usize,
     coord: *const hsize_t,
 ) -> herr_t {
-    enter("H5Sselect_elements", -1, || {
+    enter(c"H5Sselect_elements", -1, || {
         SPACES.edit(space_id, |space| {
             let rank = space.extent().rank();
             let limit = isize::MAX as usize / size_of::<hsize_t>() / rank.max(1);
@@ -132,7 +132,7 @@ pub unsafe extern "C" fn H5Sselect_hyperslab(
     count: *const hsize_t,
     block: *const hsize_t,
 ) -> herr_t {
-    enter("H5Sselect_hyperslab", -1, || {
+    enter(c"H5Sselect_hyperslab", -1, || {
         SPACES.edit(space_id, |space| {
             let rank = space.extent().rank();
             let mut axes = Axes::new();
@@ -147,7 +147,7 @@ pub unsafe extern "C" fn H5Sselect_hyperslab(
 /// True if the selection, moved by its offset, lies within the extent.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sselect_valid(space_id: hid_t) -> htri_t {
-    enter("H5Sselect_valid", -1, || {
+    enter(c"H5Sselect_valid", -1, || {
         SPACES.inspect(space_id, |space| Ok(space.is_within_extent()?.into()))
     })
 }
@@ -156,7 +156,7 @@ pub extern "C" fn H5Sselect_valid(space_id: hid_t) -> htri_t {
 /// Null clears it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5Soffset_simple(space_id: hid_t, offset: *const hssize_t) -> herr_t {
-    enter("H5Soffset_simple", -1, || {
+    enter(c"H5Soffset_simple", -1, || {
         SPACES.edit(space_id, |space| {
             let rank = space.extent().rank();
             // SAFETY: the caller passes one value a dimension.
@@ -170,7 +170,7 @@ pub unsafe extern "C" fn H5Soffset_simple(space_id: hid_t, offset: *const hssize
 /// Writes the offset that `H5Soffset_simple` set, a value for each dimension.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn h5slab_get_offset(space: hid_t, offset: *mut hssize_t) -> herr_t {
-    enter("h5slab_get_offset", -1, || {
+    enter(c"h5slab_get_offset", -1, || {
         buffer(offset, "offset")?;
         SPACES.inspect(space, |space| {
             // SAFETY: the caller passes room for one value a dimension.
@@ -184,7 +184,7 @@ pub unsafe extern "C" fn h5slab_get_offset(space: hid_t, offset: *mut hssize_t) 
 /// if nothing is selected or a coordinate would become negative.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5Sselect_adjust(space_id: hid_t, offset: *const hssize_t) -> herr_t {
-    enter("H5Sselect_adjust", -1, || {
+    enter(c"H5Sselect_adjust", -1, || {
         SPACES.edit(space_id, |space| {
             // SAFETY: the caller passes one value a dimension.
             space.move_down(unsafe { array(offset, space.extent().rank(), "offset") }?)?;
@@ -201,7 +201,7 @@ pub unsafe extern "C" fn H5Sselect_intersect_block(
     start: *const hsize_t,
     end: *const hsize_t,
 ) -> htri_t {
-    enter("H5Sselect_intersect_block", -1, || {
+    enter(c"H5Sselect_intersect_block", -1, || {
         SPACES.inspect(space_id, |space| {
             let rank = space.extent().rank();
             // SAFETY: the caller passes one value a dimension.
@@ -216,7 +216,7 @@ pub unsafe extern "C" fn H5Sselect_intersect_block(
 /// The number of selected elements. An unlimited selection gives `H5S_UNLIMITED`, which reads as -1.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sget_select_npoints(space_id: hid_t) -> hssize_t {
-    enter("H5Sget_select_npoints", -1, || {
+    enter(c"H5Sget_select_npoints", -1, || {
         match SPACES.inspect(space_id, |space| Ok(space.count()?))? {
             UNLIMITED => Ok(UNLIMITED.cast_signed()),
             count => signed_count(count),
@@ -232,7 +232,7 @@ pub unsafe extern "C" fn H5Sget_select_bounds(
     start: *mut hsize_t,
     end: *mut hsize_t,
 ) -> herr_t {
-    enter("H5Sget_select_bounds", -1, || {
+    enter(c"H5Sget_select_bounds", -1, || {
         buffer(start, "start")?;
         buffer(end, "end")?;
         let hull = SPACES.inspect(space_id, |space| Ok(space.bounds()?))?;
@@ -248,7 +248,7 @@ pub unsafe extern "C" fn H5Sget_select_bounds(
 /// The kind of the selection, or `H5S_SEL_ERROR` on failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn H5Sget_select_type(space_id: hid_t) -> H5S_sel_type {
-    enter("H5Sget_select_type", H5S_SEL_ERROR, || {
+    enter(c"H5Sget_select_type", H5S_SEL_ERROR, || {
         Ok(match SPACES.inspect(space_id, |space| Ok(space.kind()))? {
             SelectionKind::None => H5S_SEL_NONE,
             SelectionKind::Points => H5S_SEL_POINTS,

@@ -3,7 +3,7 @@
 
 use super::permutation::{Move, Permutation, VECTOR};
 use crate::kernel::number::NumberKernel;
-use crate::kernel::{Simd, Stage};
+use crate::kernel::{DefaultFloats, Simd, Stage};
 
 /// The place of `count` packed numbers on either side.
 #[derive(Clone, Copy)]
@@ -74,12 +74,13 @@ impl Bundle {
     #[inline(never)]
     pub unsafe fn run(&self, src: *const u8, dst: *mut u8, count: usize) {
         let (mut from, mut to) = (Stage::new(), Stage::new());
+        let floats = DefaultFloats::enter();
         for first in (0..count).step_by(self.per_stage) {
             let records = self.per_stage.min(count - first);
             // SAFETY: these records are among the caller's, and the stages hold their numbers.
             unsafe {
                 self.gather.run(src.add(first * self.record_sizes.0), from.start(), records);
-                self.kernel.run(from.start(), to.start(), records * self.numbers);
+                self.kernel.run(&floats, from.start(), to.start(), records * self.numbers);
                 self.scatter.run(to.start(), dst.add(first * self.record_sizes.1), records);
             }
         }

@@ -1,8 +1,8 @@
 //! From one enumeration to another, by name.
 
 use crate::convert::{ConvertError, Exception, Hooks, Stopped, Verdict};
-use crate::datatype::{Constant, Datatype, Enumeration};
-use crate::memory::{OutOfMemory, copy_of, filled, vec_for};
+use crate::datatype::{Constant, Datatype, Enumeration, Kind};
+use crate::memory::{copy_of, filled, vec_for};
 
 /// What a value becomes when the destination has no name for it.
 const UNNAMED: u8 = 0xff;
@@ -26,13 +26,17 @@ impl Renumbering {
     pub fn new(
         (src, from): (&Datatype, &Enumeration),
         (dst, to): (&Datatype, &Enumeration),
-    ) -> Result<Self, OutOfMemory> {
+    ) -> Result<Self, ConvertError> {
         let mut pairs = vec_for(from.constants().len())?;
         pairs.extend(
             from.constants().iter().filter_map(|constant| {
                 Some((&constant.value, &to.constant(&constant.name)?.value))
             }),
         );
+        if pairs.is_empty() {
+            let [src, dst] = [from, to].map(|side| side.constants().first().map(|it| &it.name));
+            return Err(ConvertError::unrelated(Kind::Enumeration, src, dst));
+        }
         pairs.sort_unstable();
         let (mut keys, mut values) =
             (vec_for(pairs.len() * src.size())?, vec_for(pairs.len() * dst.size())?);

@@ -1,6 +1,7 @@
 //! Conversions of types that have parts, names or characters.
 //!
-//! Every `run` and `discard` here has the contract of the [`Conversion`] method of that name.
+//! Every `run` here has the contract of [`Conversion::run_parts`], and every `discard` that of
+//! [`Conversion::discard`].
 
 mod bundle;
 mod enumeration;
@@ -8,15 +9,17 @@ mod permutation;
 mod record;
 mod sequence;
 mod text;
+mod truth;
 
+use super::compile::Compiler;
 use super::{Conversion, ConvertError, Hooks, Steps, Stopped};
 use crate::datatype::{Charset, Class, Datatype, Float, Text};
-use crate::kernel::Simd;
 use enumeration::Renumbering;
 use record::Record;
 use sequence::Sequence;
 use std::sync::Arc;
 use text::Repadding;
+use truth::Truth;
 
 #[derive(Debug)]
 pub enum Composite {
@@ -29,6 +32,7 @@ pub enum Composite {
     Renumbering(Renumbering),
     Repadding(Repadding),
     Sequence(Sequence),
+    Truth(Truth),
 }
 
 /// Whether a pair of types is this module's to convert or refuse.
@@ -42,18 +46,28 @@ pub fn applies(src: &Datatype, dst: &Datatype) -> bool {
     })
 }
 
-pub fn compile(src: &Datatype, dst: &Datatype, simd: Simd) -> Result<Conversion, ConvertError> {
+pub fn compile(
+    src: &Datatype,
+    dst: &Datatype,
+    compiler: Compiler,
+) -> Result<Conversion, ConvertError> {
     use Class::*;
     let composite = match (src.class(), dst.class()) {
         (Array(from), Array(to)) if from.dims != to.dims => return Err(ConvertError::ArrayShapes),
         (Array(from), Array(to)) => {
-            let element = Conversion::new(&from.element, &to.element, simd)?;
+            let element = compiler.conversion(&from.element, &to.element)?;
             if element.is_copy() {
                 return Ok(Conversion::copy(src.size()));
             }
             Composite::Array { count: src.size() / element.src_size, element }
         }
-        (Compound(_), Compound(_)) => Composite::Record(Record::new(src, dst, simd)?),
+        (Compound(_), Compound(_)) => Composite::Record(Record::new(src, dst, compiler)?),
+        (Enumeration(from), _) if src.is_logical() || dst.is_logical() => {
+            return compiler.conversion(from.base(), dst);
+        }
+        (Integer(_) | Float(_) | Complex(_), Enumeration(to)) if dst.is_logical() => {
+            Composite::Truth(Truth::new(src, to.base(), compiler.simd)?)
+        }
         (Enumeration(from), Enumeration(to)) if enumeration::extends(to, from) => {
             return Ok(Conversion::copy(src.size()));
         }
@@ -61,7 +75,7 @@ pub fn compile(src: &Datatype, dst: &Datatype, simd: Simd) -> Result<Conversion,
             Composite::Renumbering(Renumbering::new((src, from), (dst, to))?)
         }
         (Enumeration(from), Integer(_) | Float(_)) => {
-            return Conversion::new(from.base(), dst, simd);
+            return compiler.conversion(from.base(), dst);
         }
         (String(from), String(to)) | (VariableString(from), VariableString(to))
             if loses_characters(from, to) =>
@@ -72,7 +86,7 @@ pub fn compile(src: &Datatype, dst: &Datatype, simd: Simd) -> Result<Conversion,
             Composite::Repadding(Repadding::new((src.size(), from.ending), (dst.size(), to.ending)))
         }
         (Sequence(_) | VariableString(_), Sequence(_) | VariableString(_)) => {
-            Composite::Sequence(self::Sequence::new(src, dst, simd)?)
+            Composite::Sequence(self::Sequence::new(src, dst, compiler)?)
         }
         (Complex(part), _) if spells_out_complex(dst, part, src.size()) => {
             return Ok(Conversion::copy(src.size()));
@@ -114,6 +128,11 @@ pub fn spells_out_complex(datatype: &Datatype, part: &Float, size: usize) -> boo
 }
 
 impl Composite {
+    /// Whether an element is written in several steps, of which a later one may fail.
+    pub fn has_parts(&self) -> bool {
+        matches!(self, Composite::Array { .. } | Composite::Record(_))
+    }
+
     pub fn keeps_destination(&self) -> bool {
         match self {
             Composite::Array { element, .. } => element.keeps_destination(),
@@ -142,7 +161,7 @@ impl Composite {
         unsafe {
             match self {
                 Composite::Array { count: each, element } => {
-                    element.run(src, dst, count * each, hooks).map_err(|stopped| {
+                    element.run_parts(src, dst, count * each, hooks).map_err(|stopped| {
                         let done = stopped.done / each;
                         element.discard(
                             dst.add(done * each * element.dst_size),
@@ -159,6 +178,7 @@ impl Composite {
                     Ok(())
                 }
                 Composite::Sequence(sequence) => sequence.run(src, dst, count, hooks),
+                Composite::Truth(truth) => truth.run(src, dst, count),
             }
         }
     }
@@ -172,7 +192,7 @@ impl Composite {
                 }
                 Composite::Record(record) => record.discard(dst, count, hooks),
                 Composite::Sequence(sequence) => sequence.discard(dst, count, hooks),
-                Composite::Renumbering(_) | Composite::Repadding(_) => {}
+                Composite::Renumbering(_) | Composite::Repadding(_) | Composite::Truth(_) => {}
             }
         }
     }

@@ -5,8 +5,9 @@
 use super::Composite;
 use super::bundle::{Bundle, Numbers};
 use super::permutation::{Move, Permutation, VECTOR};
+use crate::convert::compile::Compiler;
 use crate::convert::{Conversion, ConvertError, Hooks, Steps, Stopped};
-use crate::datatype::{Class, Datatype};
+use crate::datatype::{Class, Compound, Datatype, Kind};
 use crate::kernel::copy::{Grid, Step, copy_grid};
 use crate::kernel::{Simd, Stage};
 use crate::memory::{TryGrow, vec_for};
@@ -122,9 +123,9 @@ fn bundle(
 type Matched<'a> = (Field, Option<(&'a Datatype, &'a Datatype)>);
 
 impl Record {
-    pub fn new(src: &Datatype, dst: &Datatype, simd: Simd) -> Result<Self, ConvertError> {
-        let mut matched = Vec::new();
-        match_members(&mut matched, (src, 0), (dst, 0), simd)?;
+    pub fn new(src: &Datatype, dst: &Datatype, compiler: Compiler) -> Result<Self, ConvertError> {
+        let (mut matched, simd) = (Vec::new(), compiler.simd);
+        match_members(&mut matched, (src, 0), (dst, 0), compiler)?;
         matched.sort_unstable_by_key(|(field, _)| field.src_offset);
         matched.dedup_by(|(next, next_types), (field, types)| {
             let touches = next.src_offset == field.src_offset + field.src_bytes()
@@ -213,7 +214,7 @@ impl Record {
                 self.run_staged(field, src, dst, records, hooks)
             } else {
                 (0..records).try_for_each(|at| {
-                    conversion.run(
+                    conversion.run_parts(
                         src.add(at * self.src_size),
                         dst.add(at * self.dst_size),
                         *count,
@@ -254,7 +255,7 @@ impl Record {
                 if to != dst && field.conversion.keeps_destination() {
                     self.copy(dst_bytes, records, (dst, self.dst_size), (to, dst_bytes));
                 }
-                field.conversion.run(from, to, records * field.count, hooks)?;
+                field.conversion.run_parts(from, to, records * field.count, hooks)?;
                 if to != dst {
                     self.copy(dst_bytes, records, (to, dst_bytes), (dst, self.dst_size));
                 }
@@ -309,30 +310,47 @@ unsafe fn discard_fields(fields: &[Field], record: *mut u8, hooks: &Hooks) {
     }
 }
 
+/// A compound without members has nothing to lose, and asks for nothing.
+fn check_related(from: &Compound, to: &Compound) -> Result<(), ConvertError> {
+    let shares_a_name = from.members().iter().any(|member| to.member(&member.name).is_some());
+    match (from.members(), to.members()) {
+        ([src, ..], [dst, ..]) if !shares_a_name => {
+            Err(ConvertError::unrelated(Kind::Compound, Some(&src.name), Some(&dst.name)))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Adds the fields of two types that lie at the given offsets in their records.
 fn match_members<'a>(
     matched: &mut Vec<Matched<'a>>,
     (src, src_offset): (&'a Datatype, usize),
     (dst, dst_offset): (&'a Datatype, usize),
-    simd: Simd,
+    compiler: Compiler,
 ) -> Result<(), ConvertError> {
     if let (Class::Compound(from), Class::Compound(to)) = (src.class(), dst.class())
         && (src.holds_pointers() || src != dst)
     {
+        check_related(from, to)?;
+        let mut outcome = Ok(());
         for member in from.members() {
             let Some(partner) = to.member(&member.name) else { continue };
             let (src, dst) = (
                 (&member.datatype, src_offset + member.offset),
                 (&partner.datatype, dst_offset + partner.offset),
             );
-            match_members(matched, src, dst, simd)
-                .map_err(|error| error.in_member(&member.name))?;
+            // Another library may overcome the other refusals, so they must not hide this one.
+            match match_members(matched, src, dst, compiler) {
+                Err(error) if error.is_unrelated() => return Err(error.in_member(&member.name)),
+                Err(error) if outcome.is_ok() => outcome = Err(error.in_member(&member.name)),
+                _ => {}
+            }
         }
-        return Ok(());
+        return outcome;
     }
 
     let (mut conversion, mut count, mut types) =
-        (Conversion::new(src, dst, simd)?, 1, Some((src, dst)));
+        (compiler.conversion(src, dst)?, 1, Some((src, dst)));
     while let Some(Composite::Array { element, .. }) = conversion.as_composite() {
         conversion = element.clone();
         count = src.size() / conversion.src_size;

@@ -1,8 +1,8 @@
 //! Deep copies of variable-length sequences and strings.
 
+use crate::convert::compile::Compiler;
 use crate::convert::{Conversion, ConvertError, Hooks, Stopped};
 use crate::datatype::{ByteOrder, Class, Datatype};
-use crate::kernel::Simd;
 use crate::memory::OutOfMemory;
 use std::ptr::null_mut;
 
@@ -76,9 +76,9 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    pub fn new(src: &Datatype, dst: &Datatype, simd: Simd) -> Result<Self, ConvertError> {
+    pub fn new(src: &Datatype, dst: &Datatype, compiler: Compiler) -> Result<Self, ConvertError> {
         let ((src, src_item), (dst, dst_item)) = (Handle::of(src), Handle::of(dst));
-        Ok(Self { src, dst, item: Conversion::new(src_item, dst_item, simd)? })
+        Ok(Self { src, dst, item: compiler.conversion(src_item, dst_item)? })
     }
 
     pub unsafe fn run(
@@ -119,7 +119,7 @@ impl Sequence {
         unsafe {
             let zeros = if self.item.keeps_destination() { bytes } else { terminator };
             start.add(bytes - zeros).write_bytes(0, zeros);
-            if let Err(stopped) = self.item.run(items.start, start, items.len, hooks) {
+            if let Err(stopped) = self.item.run_parts(items.start, start, items.len, hooks) {
                 self.free(Items { len: stopped.done, start }, hooks);
                 return Err(stopped.error);
             }

@@ -15,10 +15,10 @@ use std::slice;
 
 use smallvec::SmallVec;
 
-use super::{ConvertError, ExceptionHandler, Stopped, Verdict};
-use crate::datatype::{Datatype, Machine, Number, Packed, Padding};
-use crate::kernel::Simd;
-use crate::kernel::number::{Form, Limbs, NumberKernel, StagedKernel, Word};
+use super::{ConvertError, Exception, ExceptionHandler, Stopped, Verdict};
+use crate::datatype::{Class, Datatype, Machine, Number, Packed, Padding};
+use crate::kernel::number::{Form, Limbs, NanMarker, NumberKernel, StagedKernel, Word};
+use crate::kernel::{DefaultFloats, Simd};
 use crate::memory::OutOfMemory;
 use exact::Registers;
 use format::{Coding, Format};
@@ -26,6 +26,8 @@ use screen::Screen;
 
 /// How many numbers are screened at a time.
 const BLOCK: usize = 256;
+/// How many numbers are converted before their NaNs are marked, from the first-level cache.
+const MARKED_BLOCK: usize = 1024;
 
 #[derive(Debug)]
 pub(super) struct Scalar {
@@ -34,6 +36,8 @@ pub(super) struct Scalar {
     src: Format,
     dst: Format,
     kernels: Option<Kernels>,
+    /// What a NaN becomes in an integer, unless that is 0.
+    nan: Option<NanMarker>,
 }
 
 #[derive(Debug)]
@@ -106,7 +110,18 @@ impl Scalar {
             return None;
         }
         let kernels = Kernels::new((src_type, &src), (dst_type, &dst), simd);
-        Some(Scalar { src_type: src_type.clone(), dst_type: dst_type.clone(), src, dst, kernels })
+        let (src_type, dst_type) = (src_type.clone(), dst_type.clone());
+        Some(Scalar { src_type, dst_type, src, dst, kernels, nan: None })
+    }
+
+    /// See [`super::Conversion::marking_nan`].
+    pub(super) fn marking_nan(src: &Datatype, dst: &Datatype, marker: &[u8], simd: Simd) -> Scalar {
+        let (Class::Float(float), Class::Integer(_)) = (src.class(), dst.class()) else {
+            panic!("only an integer needs a marker for NaN")
+        };
+        assert!(Packed::of(src).is_some() && dst.machine().is_some() && dst.size() == marker.len());
+        let nan = Some(NanMarker::new(float, src.size(), marker, simd));
+        Scalar { nan, ..Scalar::new(src, dst, simd).expect("numbers convert") }
     }
 
     pub(super) fn keeps_destination(&self) -> bool {
@@ -129,7 +144,7 @@ impl Scalar {
                 (Some(Kernels { convert, parts, exceptions }), _)
                     if handler.is_none() || matches!(exceptions, Exceptions::Never) =>
                 {
-                    convert.run(src, dst, count * parts);
+                    run.unscreened(convert, count * parts);
                     Ok(())
                 }
                 (
@@ -184,6 +199,24 @@ impl Aligned {
 
 impl Run<'_> {
     /// # Safety
+    /// See [`Run`]. The kernel is that of the conversion, and `count` is in its numbers.
+    #[inline(always)]
+    unsafe fn unscreened(&self, convert: &StagedKernel, count: usize) {
+        let (Scalar { src: from, dst: to, nan, .. }, floats) =
+            (self.scalar, DefaultFloats::enter());
+        // SAFETY: the same contract, and with a marker each number is an element.
+        unsafe {
+            let Some(nan) = nan else { return convert.run(&floats, self.src, self.dst, count) };
+            for first in (0..count).step_by(MARKED_BLOCK) {
+                let (src, dst) = (self.src.add(first * from.size), self.dst.add(first * to.size));
+                let len = MARKED_BLOCK.min(count - first);
+                convert.run(&floats, src, dst, len);
+                nan.run(src, dst, len);
+            }
+        }
+    }
+
+    /// # Safety
     /// See [`Run`]. The kernels are those of the conversion.
     unsafe fn screened(
         &self,
@@ -193,7 +226,7 @@ impl Run<'_> {
         count: usize,
     ) -> Result<(), Stopped> {
         let Scalar { src: from, dst: to, .. } = self.scalar;
-        let parts = from.parts;
+        let (parts, mut floats) = (from.parts, DefaultFloats::enter());
         let mut doubles = MaybeUninit::<[f64; BLOCK]>::uninit();
         let doubles = doubles.as_mut_ptr().cast::<f64>();
         for first in (0..count).step_by(BLOCK / parts) {
@@ -203,7 +236,7 @@ impl Run<'_> {
             unsafe {
                 let src = |index: usize| self.src.add((first + index) * from.element_size());
                 let dst = |index: usize| self.dst.add((first + index) * to.element_size());
-                to_doubles.run(src(0), doubles.cast(), len * parts);
+                to_doubles.run(&floats, src(0), doubles.cast(), len * parts);
                 let values = slice::from_raw_parts(doubles, len * parts);
                 let suspect = |index: usize| {
                     values[index * parts..][..parts].iter().any(|&part| screen.suspects(part))
@@ -211,21 +244,22 @@ impl Run<'_> {
                 let mut done = 0;
                 while done < len && screen.suspects_any(&values[done * parts..]) {
                     let start = (done..len).find(|&index| suspect(index)).unwrap_or(len);
-                    convert.run(src(done), dst(done), (start - done) * parts);
+                    convert.run(&floats, src(done), dst(done), (start - done) * parts);
                     // Short gaps between suspects are not worth a kernel's call.
                     done = start;
                     while (done..len.min(done + 8)).any(suspect) {
                         done = len.min(done + 8);
                     }
-                    self.exactly::<u64>(first + start, first + done)?;
+                    floats.suspended(|| self.exactly::<u64>(first + start, first + done))?;
                 }
-                convert.run(src(done), dst(done), (len - done) * parts);
+                convert.run(&floats, src(done), dst(done), (len - done) * parts);
             }
         }
         Ok(())
     }
 
-    /// Converts the elements from `first` up to `end`, one at a time.
+    /// Converts the elements from `first` up to `end`, one at a time. It computes with integers
+    /// alone, so it runs in the program's floating-point environment, as the handler must.
     ///
     /// # Safety
     /// See [`Run`].
@@ -266,6 +300,9 @@ impl Run<'_> {
                         words.element.or(&words.spare);
                     }
                     words.element.store(out.add(part * to.size), to.size, to.bits.order);
+                }
+                if let (Some(Exception::NotANumber), Some(nan)) = (exception, &self.scalar.nan) {
+                    out.copy_from_nonoverlapping(nan.marker.as_ptr(), to.size);
                 }
                 let Some(handler) = self.handler else { continue };
                 let mut chosen = out.cast_const();

@@ -16,8 +16,9 @@ pub struct Screen {
 /// A sum with this has no fraction, for magnitudes below 2^51.
 const ROUNDER: f64 = (3u64 << 51) as f64;
 
+/// Exact, like all of [`Screen::new`], which therefore raises no flag.
 fn two_to(power: usize) -> f64 {
-    (1u64 << power) as f64
+    f64::from_bits((1023 + power as u64) << 52)
 }
 
 impl Screen {
@@ -44,7 +45,7 @@ impl Screen {
             }
             (Coding::Float(from), Coding::Float(to)) => {
                 let fits = (from.range(), from.fraction) <= (to.range(), to.fraction);
-                (!fits).then(|| up_to(2f64.powi(to.range() as i32)))
+                (!fits).then(|| up_to(two_to(to.range() as usize)))
             }
         }
     }

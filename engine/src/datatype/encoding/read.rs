@@ -2,8 +2,9 @@
 
 use super::{EncodingError, SIGNATURE, class, flag, name_padding, offset_width, version};
 use crate::datatype::{
-    Bits, ByteOrder, Charset, Class, Datatype, Ending, Field, Float, Integer, MAX_ARRAY_RANK,
-    MAX_DEPTH, MAX_NODES, Normalization, Padding, Reference, Text, TypeError, printable,
+    Bits, ByteOrder, Character, Charset, Class, Datatype, Ending, Field, Float, Integer,
+    MAX_ARRAY_RANK, MAX_DEPTH, MAX_NODES, Normalization, Padding, Reference, Text, TypeError,
+    printable,
 };
 use crate::memory::{TryGrow, vec_for};
 use crate::wire::{Reader, Source, WireError, number};
@@ -59,10 +60,9 @@ fn choose<T: Copy>(field: &'static str, code: u64, options: &[T]) -> Result<T> {
 
 fn text(flags: u64) -> Result<Text> {
     let endings = [Ending::Terminator, Ending::Zeros, Ending::Spaces];
-    Ok(Text {
-        ending: choose("a string's padding", flags & 0xf, &endings)?,
-        charset: choose("a character set", flags >> 4 & 0xf, &[Charset::Ascii, Charset::Utf8])?,
-    })
+    let ending = choose("a string's padding", flags & 0xf, &endings)?;
+    let charset = choose("a character set", flags >> 4 & 0xf, &[Charset::Ascii, Charset::Utf8])?;
+    Ok(Text::new(charset, ending))
 }
 
 impl Header {
@@ -211,8 +211,11 @@ impl<'a> Decoder<'a> {
                 if !matches!(character.class, class::INTEGER | class::STRING) {
                     return invalid("the class of a string's character", character.class.into());
                 }
-                self.atomic(character)?;
-                Ok(Datatype::variable_string(text(header.flags >> 4)?))
+                let character = match *self.atomic(character)?.class() {
+                    Class::Integer(integer) => Character::like(integer),
+                    _ => Character::PLAIN,
+                };
+                Ok(Datatype::variable_string(Text { character, ..text(header.flags >> 4)? }))
             }
             other => invalid("the kind of a variable-length type", other),
         }

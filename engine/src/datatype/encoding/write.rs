@@ -77,7 +77,7 @@ fn message(out: &mut Writer, datatype: &Datatype, floor: u8) -> Result<()> {
         Class::String(text) => begin(class::STRING, text_flags(text)),
         Class::VariableString(text) => {
             begin(class::VARIABLE, flag::TEXT | text_flags(text) << 4)?;
-            message(out, &Datatype::integer(1, false, ByteOrder::NATIVE), floor)
+            message(out, &text.character.as_type(), floor)
         }
         Class::Opaque(tag) => {
             let tag = tag.as_ref().map_or(&[][..], |tag| tag);

@@ -2,8 +2,11 @@
 
 use super::{Grid, compiled_for};
 use crate::kernel::Simd;
+use std::mem::MaybeUninit;
 
 const VECTOR: usize = 32;
+
+type Lanes<T, const LANES: usize> = [MaybeUninit<T>; LANES];
 
 pub fn suits(grid: &Grid) -> bool {
     let Grid { run, inner, .. } = *grid;
@@ -34,12 +37,12 @@ unsafe fn rows<T: Copy, const LANES: usize>(simd: Simd, src: *const u8, dst: *mu
         move |_| {
             for row in 0..outer.count {
                 let (src, dst) = outer.advance(src, dst, row);
-                // SAFETY: the row has `LANES` elements from `at` on.
+                // SAFETY: the row has `LANES` elements from `at` on, which may be padding.
                 let step = |at: usize| unsafe {
-                    let lanes = src.cast::<T>().sub(at + LANES - 1).cast::<[T; LANES]>();
+                    let lanes = src.cast::<T>().sub(at + LANES - 1).cast::<Lanes<T, LANES>>();
                     let lanes = lanes.read_unaligned();
                     let reversed = std::array::from_fn(|lane| lanes[LANES - 1 - lane]);
-                    dst.cast::<T>().add(at).cast::<[T; LANES]>().write_unaligned(reversed);
+                    dst.cast::<T>().add(at).cast::<Lanes<T, LANES>>().write_unaligned(reversed);
                 };
                 (0..inner.count / LANES).for_each(|vector| step(vector * LANES));
                 // It may overlap the one before, which is harmless as the source does not change.

@@ -7,6 +7,7 @@ mod avx512;
 mod extended;
 #[cfg(target_arch = "x86_64")]
 mod halving;
+mod marker;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod passes;
@@ -21,10 +22,11 @@ mod tiny;
 mod vector;
 mod word;
 
+pub(crate) use marker::NanMarker;
 pub(crate) use staged::{Form, StagedKernel};
 pub(crate) use word::{Limbs, Word};
 
-use super::Simd;
+use super::{DefaultFloats, Simd};
 use crate::datatype::{Machine, Number};
 
 /// Which sides have their bytes in the reverse of the CPU's order.
@@ -97,7 +99,7 @@ impl NumberKernel {
     /// # Safety
     /// `src` is readable and `dst` is writable for `count` numbers each, and they do not overlap.
     #[inline]
-    pub unsafe fn run(&self, src: *const u8, dst: *mut u8, count: usize) {
+    pub unsafe fn run(&self, _: &DefaultFloats, src: *const u8, dst: *mut u8, count: usize) {
         // SAFETY: the caller's promise, and the `Simd` given to `new` showed that the CPU runs it.
         unsafe { (self.convert)(src, dst, count, self.swaps) }
     }

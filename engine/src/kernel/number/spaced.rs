@@ -6,7 +6,7 @@ use super::portable::Scalar;
 use super::vector::{self, Orders, Vector};
 use super::{NumberKernel, Swaps, Table, picked, table};
 use crate::kernel::copy::{Grid, comb};
-use crate::kernel::{Level, Simd};
+use crate::kernel::{DefaultFloats, Level, Simd};
 use std::arch::x86_64::*;
 
 const VECTOR: usize = 64;
@@ -40,7 +40,14 @@ impl NumberKernel {
     /// # Safety
     /// [`Self::takes_spaced`] has accepted the source's inner stride, the numbers are valid on both
     /// sides and share no byte, and if `streams`, a `Stream` is dropped before they are used.
-    pub unsafe fn run_spaced(&self, src: *const u8, dst: *mut u8, grid: &Grid, streams: bool) {
+    pub unsafe fn run_spaced(
+        &self,
+        _: &DefaultFloats,
+        src: *const u8,
+        dst: *mut u8,
+        grid: &Grid,
+        streams: bool,
+    ) {
         let table = if self.simd.level() == Level::Avx2 { &picked::TABLE } else { &TABLE };
         let convert = table[self.numbers.0 as usize][self.numbers.1 as usize];
         // SAFETY: the same contract.

@@ -9,7 +9,7 @@ use std::mem::MaybeUninit;
 use smallvec::SmallVec;
 
 use super::passes::{self, Loops, Pass};
-use super::{NumberKernel, Simd, tiny};
+use super::{DefaultFloats, NumberKernel, Simd, tiny};
 use crate::datatype::{ByteOrder, Class, Datatype, Half, Machine, Number, Packed};
 
 const BLOCK: usize = 512;
@@ -97,7 +97,7 @@ impl StagedKernel {
 
     /// # Safety
     /// As for [`NumberKernel::run`].
-    pub unsafe fn run(&self, src: *const u8, dst: *mut u8, count: usize) {
+    pub unsafe fn run(&self, floats: &DefaultFloats, src: *const u8, dst: *mut u8, count: usize) {
         let mut stages = MaybeUninit::<[Stage; 2]>::uninit();
         let stages = stages.as_mut_ptr().cast::<Stage>();
         // SAFETY: the caller's promise. Steps alternate between the stages, which hold a block of
@@ -107,17 +107,17 @@ impl StagedKernel {
                 return dst.copy_from_nonoverlapping(src, count * self.src_size);
             };
             if staged.is_empty() {
-                return last.run(src, dst, count);
+                return last.run(floats, src, dst, count);
             }
             for first in (0..count).step_by(BLOCK) {
                 let len = BLOCK.min(count - first);
                 let mut from = src.add(first * self.src_size);
                 for (index, step) in staged.iter().enumerate() {
                     let to = stages.add(index % 2).cast();
-                    step.run(from, to, len);
+                    step.run(floats, from, to, len);
                     from = to;
                 }
-                last.run(from, dst.add(first * self.dst_size), len);
+                last.run(floats, from, dst.add(first * self.dst_size), len);
             }
         }
     }
@@ -126,10 +126,10 @@ impl StagedKernel {
 impl Step {
     /// # Safety
     /// As for [`NumberKernel::run`].
-    unsafe fn run(&self, src: *const u8, dst: *mut u8, count: usize) {
+    unsafe fn run(&self, floats: &DefaultFloats, src: *const u8, dst: *mut u8, count: usize) {
         match self {
             // SAFETY: the caller's promise.
-            Step::Number(kernel) => unsafe { kernel.run(src, dst, count) },
+            Step::Number(kernel) => unsafe { kernel.run(floats, src, dst, count) },
             // SAFETY: the caller's promise, and a `Simd` showed that the CPU runs it.
             Step::Pass(pass, swapped) => unsafe { pass(src, dst, count, *swapped) },
         }

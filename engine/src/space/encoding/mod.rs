@@ -44,6 +44,11 @@ pub enum EncodingError {
     BackwardBlock { first: u64, last: u64 },
     #[error("the blocks cross each other in more places than the limit of {MAX_EXTRA_PIECES}")]
     Tangled,
+    #[error(
+        "the selection is unlimited or has a coordinate past 32 bits, so it needs a format of HDF5 \
+         {0}, which is above the high version bound"
+    )]
+    TooNew(Readers),
 }
 
 impl From<OutOfMemory> for EncodingError {

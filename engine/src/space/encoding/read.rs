@@ -66,7 +66,8 @@ fn extent(reader: &mut Reader) -> Result<Extent> {
     Ok(match (class, rank) {
         (class::NULL, _) => Extent::without_dims(ExtentClass::Null),
         (class::SIMPLE, 0) => Extent::without_dims(ExtentClass::Simple),
-        _ => Extent::new(&dims[..rank], has_maximum.then_some(&max_dims[..rank]))?,
+        _ if has_maximum => Extent::new(&dims[..rank], Some(&max_dims[..rank]))?,
+        _ => Extent::without_maximum(&dims[..rank])?,
     })
 }
 

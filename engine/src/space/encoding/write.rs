@@ -9,17 +9,26 @@ use std::sync::Arc;
 
 type Result<T> = std::result::Result<T, WireError>;
 
-/// A regular hyperslab of more blocks is written by its axes, whoever is to read it.
+/// A regular hyperslab of more blocks is written by its axes, unless the oldest readers must read it.
 pub const MAX_LISTED_REGULAR_BLOCKS: u64 = 4096;
 
-/// The oldest HDF5 that should read an encoding. Later ones know shorter forms, which are also
-/// taken when no earlier form holds the selection.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The releases of HDF5 that read an encoding. Later ones know shorter forms, and longer numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Readers {
     #[default]
     Any,
     From1_10,
     From1_12,
+}
+
+impl std::fmt::Display for Readers {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(match self {
+            Self::Any => "1.8",
+            Self::From1_10 => "1.10",
+            Self::From1_12 => "1.12",
+        })
+    }
 }
 
 /// An encoding whose size is known, and whose points or blocks are not yet spelled out.
@@ -37,12 +46,15 @@ enum List {
 }
 
 impl Encoder {
-    /// The selection's offset is not encoded: the format has no place for it.
+    /// The forms of `readers` are taken where they serve, and later ones up to those of `newest`. The
+    /// selection's offset is not encoded: the format has no place for it.
     pub fn new(
         space: &mut Dataspace,
         readers: Readers,
+        newest: Readers,
     ) -> std::result::Result<Self, EncodingError> {
-        let mut head = Head { out: Writer::default(), readers, rank: space.extent().rank() as u64 };
+        let (out, rank) = (Writer::default(), space.extent().rank() as u64);
+        let mut head = Head { out, readers, newest, needed: Readers::Any, rank };
         let given = space.regular_as_given()?.unwrap_or_default();
         let snapshot = space.snapshot()?;
         head.extent(snapshot.extent())?;
@@ -57,6 +69,9 @@ impl Encoder {
             }
             Selection::Regular(axes) => head.regular(axes, &given)?,
         };
+        if head.needed > newest {
+            return Err(EncodingError::TooNew(head.needed));
+        }
         let size = list_bytes.saturating_add(head.out.len() as u64);
         if size > MAX_ENCODING_BYTES as u64 {
             return Err(WireError::TooLong.into());
@@ -91,25 +106,30 @@ impl Encoder {
 struct Head {
     out: Writer,
     readers: Readers,
+    newest: Readers,
+    /// Who can read what has been written.
+    needed: Readers,
     rank: u64,
 }
 
 impl Head {
     fn extent(&mut self, extent: &Extent) -> Result<()> {
         let (out, rank) = (&mut self.out, self.rank);
+        let max_dims = if extent.lacks_maximum() { &[] } else { extent.max_dims() };
+        let flags = if max_dims.is_empty() { 0 } else { HAS_MAXIMUM };
         // Version 1 reads every extent without dimensions as a scalar.
         let fields: &[u64] = match (extent.class(), rank) {
             (ExtentClass::Null, _) => &[2, 0, 0, class::NULL],
             (ExtentClass::Simple, 0) => &[2, 0, 0, class::SIMPLE],
             (ExtentClass::Scalar, _) => &[1, 0, 0, 0, 0, 0, 0, 0],
-            (ExtentClass::Simple, _) => &[1, rank, HAS_MAXIMUM, 0, 0, 0, 0, 0],
+            (ExtentClass::Simple, _) => &[1, rank, flags, 0, 0, 0, 0, 0],
         };
         out.bytes(&SIGNATURE)?;
         out.numbers(1, &[8])?;
-        out.numbers(4, &[fields.len() as u64 + 2 * 8 * rank])?;
+        out.numbers(4, &[fields.len() as u64 + 8 * (rank + max_dims.len() as u64)])?;
         out.numbers(1, fields)?;
         out.numbers(8, extent.dims())?;
-        out.numbers(8, extent.max_dims())
+        out.numbers(8, max_dims)
     }
 
     fn plain(&mut self, kind: u64) -> Result<(List, u64)> {
@@ -140,6 +160,7 @@ impl Head {
             out.numbers(4, &[kind, 1, 0, 8 + 4 * numbers, rank, count])?;
             return Ok((4, 4 * numbers));
         }
+        self.needed = Readers::From1_12;
         if kind == kind::POINTS {
             out.numbers(4, &[kind, 2])?;
         } else {
@@ -157,6 +178,7 @@ impl Head {
         let blocks = axes.iter().fold(1, |blocks, axis| axis.count.saturating_mul(blocks));
         highest <= largest(4)
             && match self.readers {
+                Readers::Any if self.newest == Readers::Any => true,
                 Readers::Any => blocks <= MAX_LISTED_REGULAR_BLOCKS,
                 Readers::From1_10 => blocks < 4,
                 Readers::From1_12 => false,
@@ -172,6 +194,7 @@ impl Head {
             _ => simplified,
         };
         let axes: Axes = simplified.iter().zip(given).map(as_written).collect();
+        self.needed = self.readers.max(Readers::From1_10);
         let width = if self.readers == Readers::From1_12 {
             // A count or block of all ones reads as unlimited. That one wraps to 0 here.
             let needs = |axis: &Axis| {

@@ -16,7 +16,7 @@ fn assert_same(a: &mut Dataspace, b: &mut Dataspace) {
 
 /// Returns the size of the encoding.
 fn round_trip(space: &mut Dataspace, readers: Readers) -> usize {
-    let bytes = Encoder::new(space, readers).unwrap().to_bytes().unwrap();
+    let bytes = Encoder::new(space, readers, Readers::From1_12).unwrap().to_bytes().unwrap();
     assert_same(&mut decode(&&bytes[..]).unwrap(), space);
     bytes.len()
 }
@@ -39,7 +39,10 @@ fn an_irregular_selection_past_the_limit_is_refused() {
     for count in [1 << 28, 1 << 38] {
         let mut space = every_other(count);
         space.select_hyperslab(SetOp::Or, &[Axis::interval(0, 3)]).unwrap();
-        assert_refused(Encoder::new(&mut space, Readers::Any), "longer than the limit");
+        assert_refused(
+            Encoder::new(&mut space, Readers::Any, Readers::From1_12),
+            "longer than the limit",
+        );
     }
 }
 
@@ -70,7 +73,8 @@ fn from_blocks<const RANK: usize>(
     blocks: impl Iterator<Item = [(u16, u16); RANK]>,
 ) -> Result<Dataspace, EncodingError> {
     let mut space = Dataspace::simple(&[1; RANK]).unwrap();
-    let mut bytes = Encoder::new(&mut space, Readers::Any).unwrap().to_bytes().unwrap();
+    let mut bytes =
+        Encoder::new(&mut space, Readers::Any, Readers::From1_12).unwrap().to_bytes().unwrap();
     bytes.truncate(bytes.len() - 16);
     let blocks: Vec<_> = blocks.collect();
     bytes.extend(hex(&format!("02000000 03000000 00 02 {RANK:02x}000000")));

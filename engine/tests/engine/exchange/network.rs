@@ -49,7 +49,8 @@ impl Network {
     }
 }
 
-impl Link for Network {
+// SAFETY: it copies each message once, into the room of the matching receive.
+unsafe impl Link for Network {
     unsafe fn send(
         &mut self,
         slot: usize,

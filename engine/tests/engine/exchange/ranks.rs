@@ -55,7 +55,8 @@ async fn let_the_others_run() {
     std::future::poll_fn(wait).await
 }
 
-impl Team for Rank<'_> {
+// SAFETY: letters are passed on as they are, and shared memory outlives the exchanges.
+unsafe impl Team for Rank<'_> {
     fn rank(&self) -> usize {
         self.rank
     }
