@@ -16,6 +16,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Rust.cmake)
+include(cmake/Archive.cmake)
 include(cmake/Package.cmake)
 include(cmake/CargoLibrary.cmake)
 

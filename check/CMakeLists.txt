@@ -28,20 +28,9 @@ file(RELATIVE_PATH bindir_to_libdir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INST
 target_compile_definitions(h5slab-check PRIVATE
   "LIBRARY_FROM_HERE=\"${bindir_to_libdir}/$<TARGET_FILE_NAME:h5slab_check>\"")
 
-# The archive has one object, whose own names are local so that they cannot clash with a program's.
 add_library(h5slab_check_wrappers OBJECT wrappers.c linked.c notice.c)
 target_compile_definitions(h5slab_check_wrappers PRIVATE LINKED_IN)
-set(parts $<TARGET_OBJECTS:h5slab_check_objects> $<TARGET_OBJECTS:h5slab_check_wrappers>)
-add_custom_command(OUTPUT check.o
-  COMMAND "${CMAKE_LINKER}" -r ${parts} -o check.o
-  COMMAND "${CMAKE_OBJCOPY}" --localize-hidden check.o
-  DEPENDS h5slab_check_objects h5slab_check_wrappers ${parts}
-  COMMAND_EXPAND_LISTS VERBATIM)
-add_library(h5slab_check_static STATIC check.o)
-set_target_properties(h5slab_check_static PROPERTIES
-  OUTPUT_NAME h5slab_check
-  LINKER_LANGUAGE C
-  ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+h5slab_add_archive(h5slab_check_static h5slab_check OBJECTS h5slab_check_objects h5slab_check_wrappers)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rules.h)
 file(STRINGS rules.h rows REGEX "^(RULE|BOTH)")

@@ -30,18 +30,20 @@ function(h5slab_add_cargo_library name)
   set(h5slab_INCLUDE_DIR "${PROJECT_SOURCE_DIR}/include")
   set(built "${H5SLAB_CARGO_OUTPUT_DIR}/lib${name}")
   set(staged "${h5slab_LIBRARY_DIR}/lib${name}")
+  set(archive "${PROJECT_BINARY_DIR}/from-cargo/lib${name}.a")
   set(major ${PROJECT_VERSION_MAJOR})
 
   # Cargo knows what is out of date, so it runs in every build.
-  file(MAKE_DIRECTORY "${h5slab_LIBRARY_DIR}")
+  file(MAKE_DIRECTORY "${h5slab_LIBRARY_DIR}" "${PROJECT_BINARY_DIR}/from-cargo")
   add_custom_target(${name}_cargo ALL
     COMMAND ${H5SLAB_CARGO_BUILD} --package ${arg_PACKAGE}
-    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}.a" "${staged}.a"
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}.a" "${archive}"
     COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}.so" "${staged}.so.${major}"
     COMMAND "${CMAKE_COMMAND}" -E create_symlink "lib${name}.so.${major}" "${staged}.so"
-    BYPRODUCTS "${staged}.a" "${staged}.so.${major}" "${staged}.so"
+    BYPRODUCTS "${archive}" "${staged}.so.${major}" "${staged}.so"
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     USES_TERMINAL VERBATIM)
+  h5slab_add_archive(${name}_archive ${name} CARGO ${name}_cargo "${archive}")
 
   set(include_dirs "\${h5slab_INCLUDE_DIR}")
   foreach(subdir IN LISTS arg_INCLUDE_SUBDIRS)
@@ -50,10 +52,9 @@ function(h5slab_add_cargo_library name)
   set(targets "${PROJECT_BINARY_DIR}/${name}-targets.cmake")
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cargo-targets.cmake.in" "${targets}" @ONLY)
   include("${targets}")
-  foreach(target IN ITEMS ${arg_SHARED} ${arg_STATIC})
-    set_target_properties(${target} PROPERTIES IMPORTED_GLOBAL TRUE)
-    add_dependencies(${target} ${name}_cargo)
-  endforeach()
+  set_target_properties(${arg_SHARED} ${arg_STATIC} PROPERTIES IMPORTED_GLOBAL TRUE)
+  add_dependencies(${arg_SHARED} ${name}_cargo)
+  add_dependencies(${arg_STATIC} ${name}_archive)
 
   install(PROGRAMS "${staged}.so.${major}" TYPE LIB)
   install(FILES "${staged}.so" "${staged}.a" TYPE LIB)

@@ -1,6 +1,6 @@
 # libh5slab_hosted. Cargo makes one archive, which suits every HDF5; CMake links it with one.
 
-set(H5SLAB_HOSTED_ARCHIVE "${PROJECT_BINARY_DIR}/hosted/libh5slab_hosted.a")
+set(H5SLAB_HOSTED_ARCHIVE "${PROJECT_BINARY_DIR}/from-cargo/libh5slab_hosted.a")
 add_custom_target(h5slab_hosted_cargo
   COMMAND ${H5SLAB_CARGO_BUILD} --package h5slab-hosted
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different
@@ -8,7 +8,6 @@ add_custom_target(h5slab_hosted_cargo
   BYPRODUCTS "${H5SLAB_HOSTED_ARCHIVE}"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
   USES_TERMINAL VERBATIM)
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/hosted")
 
 # h5slab_link_hosted(TARGET HDF5_TARGET DIRECTORY): makes DIRECTORY/libh5slab_hosted.so.
 function(h5slab_link_hosted target hdf5 directory)
@@ -43,18 +42,13 @@ set(h5slab_hosted_note "for HDF5 ${HDF5_VERSION} (${libhdf5})")
 h5slab_link_hosted(h5slab_hosted h5slab_hdf5 "${PROJECT_BINARY_DIR}/lib")
 add_library(h5slab::hosted ALIAS h5slab_hosted)
 
-# A second archive, as `ar` may lose Rust's symbols if it rewrites the first.
-add_library(h5slab_hosted_glue STATIC $<TARGET_OBJECTS:h5slab_hosted_versions>)
-set_target_properties(h5slab_hosted_glue PROPERTIES LINKER_LANGUAGE C)
-add_library(h5slab::hosted_static STATIC IMPORTED GLOBAL)
-add_dependencies(h5slab::hosted_static h5slab_hosted_cargo)
-set_target_properties(h5slab::hosted_static PROPERTIES
-  IMPORTED_LOCATION "${H5SLAB_HOSTED_ARCHIVE}"
-  INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/include"
-  INTERFACE_LINK_LIBRARIES "h5slab_hosted_glue;h5slab_hdf5;${H5SLAB_RUST_SYSTEM_LIBS}")
+h5slab_add_archive(h5slab_hosted_static h5slab_hosted
+  OBJECTS h5slab_hosted_versions CARGO h5slab_hosted_cargo "${H5SLAB_HOSTED_ARCHIVE}")
+target_include_directories(h5slab_hosted_static INTERFACE "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(h5slab_hosted_static INTERFACE h5slab_hdf5 ${H5SLAB_RUST_SYSTEM_LIBS})
+add_library(h5slab::hosted_static ALIAS h5slab_hosted_static)
 
-install(TARGETS h5slab_hosted h5slab_hosted_glue)
-install(FILES "${H5SLAB_HOSTED_ARCHIVE}" TYPE LIB)
+install(TARGETS h5slab_hosted h5slab_hosted_static)
 set(targets "${PROJECT_BINARY_DIR}/package/h5slab_hosted-targets.cmake")
 configure_file("${CMAKE_CURRENT_LIST_DIR}/hosted-targets.cmake.in" "${targets}" @ONLY)
 install(FILES "${targets}" DESTINATION "${H5SLAB_INSTALL_CMAKEDIR}")
@@ -63,4 +57,4 @@ h5slab_install_pkg_config(h5slab-hosted
   LIBRARY h5slab_hosted
   OTHER_INCLUDE_DIRS ${hdf5_include_dirs}
   OTHER_LIBS ${hdf5_libraries}
-  PRIVATE_LIBS h5slab_hosted_glue ${H5SLAB_RUST_SYSTEM_LIBS})
+  PRIVATE_LIBS ${H5SLAB_RUST_SYSTEM_LIBS})

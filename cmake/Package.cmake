@@ -60,10 +60,7 @@ function(h5slab_install_shim name)
   list(TRANSFORM arg_INCLUDE_SUBDIRS PREPEND "\${h5slab_INCLUDE_DIR}/" OUTPUT_VARIABLE include_dirs)
   list(APPEND include_dirs ${arg_OTHER_INCLUDE_DIRS})
 
-  add_library(${target}_static STATIC $<TARGET_OBJECTS:${target}_objects>)
-  set_target_properties(${target}_static PROPERTIES
-    OUTPUT_NAME ${target}
-    LINKER_LANGUAGE ${language})
+  h5slab_add_archive(${target}_static ${target} LANGUAGE ${language} OBJECTS ${target}_objects)
   target_include_directories(${target}_static INTERFACE
     $<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_libraries(${target}_static INTERFACE ${arg_STATIC})
