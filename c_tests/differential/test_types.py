@@ -70,12 +70,17 @@ def listed_difference(lib, id_, name):
 
 
 def script(lib, rng):
-    pool = []
+    pool, unequal = [], None
     for _ in range(14):
         if not pool or rng.random() < 0.4:
             call, id_ = creation(lib, rng, pool)
             atomic = call.startswith(tuple(f"create {c} " for c in (INTEGER, FLOAT, TIME)))
             known = "Datatypes" if atomic and id_ < 0 else None
+            if call.startswith("native") and id_ >= 0:
+                # An HDF5 without H5T_NATIVE_FLOAT16 gives a float for a half.
+                answers = [answer for _, answer in describe(lib, id_)]
+                has_half = (FLOAT, 2) in zip(answers, answers[1:], strict=False)
+                yield Step(f"{call} has a half", has_half, known="Datatypes")
             yield Step(f"#{len(pool)} = {call}", id_ >= 0, known=known)
             if id_ < 0:
                 continue
@@ -85,13 +90,16 @@ def script(lib, rng):
             name, arguments = change(lib, rng, pool, id_)
             known = "Datatypes" if listed_difference(lib, id_, name) else None
             done = getattr(lib, name)(id_, *arguments) >= 0
+            # HDF5 compares what is said of a string's characters.
+            unequal = unequal or (known if done and lib.H5Tdetect_class(id_, STRING) > 0 else None)
             shown = [f"#{pool.index(a)}" if a in pool else f"{a}"[:24] for a in [id_, *arguments]]
             yield Step(
                 f"{name} {' '.join(shown)}", (done, known and list(describe(lib, id_))), known=known
             )
         for question, answer in describe(lib, id_):
             yield Step(question, answer, harmless=True)
-        yield Step("equal", [lib.H5Tequal(id_, other) for other in pool], harmless=True)
+        equal = [lib.H5Tequal(id_, other) for other in pool]
+        yield Step("equal", equal, known=unequal, harmless=True)
 
 
 def test_sequences():

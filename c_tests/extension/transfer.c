@@ -106,6 +106,13 @@ static void a_periodic_halo_is_filled_within_one_array(void) {
     CHECK_ARRAY(int, source, 2, 1, 2, 3, 6, 5, 6, 7, 10, 9, 10, 11);
 }
 
+static void a_dataspace_without_an_extent_is_refused(void) {
+    hid_t unset = owned(H5Screate(H5S_SIMPLE)), type = H5T_NATIVE_INT, memory, file;
+    CHECK_FAILS(H5Dtransfer(unset, source, type, H5S_ALL, destination), "src_space", "no extent");
+    CHECK_FAILS(H5Dplan_create(H5S_BLOCK, type, unset, type, H5P_DEFAULT), "dst_space", "no extent");
+    CHECK_FAILS(h5slab_resolve_spaces(SPACE(0), unset, H5S_ALL, &memory, &file), "mem_space", "no extent");
+}
+
 int main(void) {
     RUN(ranks_and_shapes_may_differ);
     RUN(points_pair_in_their_order_and_offsets_apply);
@@ -118,5 +125,6 @@ int main(void) {
     RUN(overlap_is_a_matter_of_bytes);
     RUN(a_large_array_widens_in_place);
     RUN(a_periodic_halo_is_filled_within_one_array);
+    RUN(a_dataspace_without_an_extent_is_refused);
     return finish();
 }

@@ -218,6 +218,11 @@ contains
 
    subroutine predefined_types()
       integer, parameter :: kinds(5) = [1, 2, 4, 8, 16]
+      CHECK(all(Fortran_INTEGER_AVAIL_KINDS == kinds))
+      CHECK(Fortran_INTEGER == kind(0) .and. Fortran_REAL == kind(0.0))
+      CHECK(Fortran_DOUBLE == kind(0d0) .and. Fortran_REAL_C_DOUBLE == c_double)
+      CHECK(Fortran_REAL_C_FLOAT == c_float .and. Fortran_REAL_C_LONG_DOUBLE == c_long_double)
+      CHECK(precision(0.0_Fortran_REAL_C_FLOAT128) == 33 .and. off_t == 8 .and. time_t == 8)
       do i = 1, size(kinds)
          call h5tget_precision_f(h5kind_to_type(kinds(i), H5_INTEGER_KIND), bytes, e)
          call expect(__LINE__, [bytes], [8*kinds(i)])
@@ -420,6 +425,12 @@ contains
       bytes = 0
       call h5eget_class_name_f(class, name, e, size=bytes)
       call expect(__LINE__, [bytes], [4])
+      bytes = 0
+      call h5eget_class_name_f(class, "", e, bytes)
+      call expect(__LINE__, [bytes], [4])
+      bytes = 0
+      call h5eget_msg_f(minor, i, "", e, bytes)
+      call expect(__LINE__, [bytes], [10])
       call h5eget_msg_f(minor, i, name, e); CHECK(name == 'Too coarse' .and. i == H5E_MINOR_F)
       bytes = 3
       call h5eget_msg_f(minor, i, name, e, msg_size=bytes)

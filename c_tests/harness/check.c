@@ -7,6 +7,9 @@
 #include <string.h>
 
 #include "fixture.h"
+#ifdef TEST_SIMD
+#include <h5slab.h>
+#endif
 
 enum { STACK_TEXT = 4096 };
 
@@ -88,7 +91,22 @@ void describe_case(const char *format, ...) {
     va_end(arguments);
 }
 
+/* H5SLAB_SIMD is a cap, so a program that is named for a level which the CPU lacks would run a lower one. */
+static void skip_unless_the_level_runs(void) {
+#ifdef TEST_SIMD
+    enum { SKIPPED = 77 };
+    const char *wanted = getenv("H5SLAB_SIMD");
+    char level[H5SLAB_VAR_TEXT_SIZE] = "";
+    int index;
+    if (h5slab_cvar_get_index("simd", &index) || h5slab_cvar_read_text(index, level, sizeof level)) abort();
+    if (!wanted || !strcmp(level, wanted)) return;
+    printf("skipped: this CPU lacks %s, so no test has run those kernels\n", wanted);
+    exit(SKIPPED);
+#endif
+}
+
 void run_test(const char *name, void (*test)(void)) {
+    if (tests == 0) skip_unless_the_level_runs();
     current_test = name;
     *current_case = '\0';
     tests++;

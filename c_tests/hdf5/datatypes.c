@@ -172,6 +172,35 @@ static void locked_and_predefined_types_are_read_only(void) {
     }
 }
 
+#if H5_VERS_MAJOR >= 2
+#define DECODE H5Tdecode2
+#else
+#define DECODE(bytes, size) H5Tdecode(bytes)
+#endif
+
+static void strings_keep_what_is_said_of_their_characters(void) {
+    hid_t fixed = H5Tcopy(H5T_C_S1), variable = H5Tcopy(H5T_C_S1);
+    unsigned char bytes[64];
+    size_t size = sizeof bytes;
+    H5T_pad_t below, above;
+    CHECK_OK(H5Tset_size(variable, H5T_VARIABLE));
+    for (int i = 0; i < 2; i++) {
+        hid_t text = i ? fixed : variable;
+        CHECK_OK(H5Tset_order(text, H5T_ORDER_BE));
+        CHECK_OK(H5Tset_pad(text, H5T_PAD_ONE, H5T_PAD_ZERO));
+        CHECK_EQ(H5Tget_order(text), H5T_ORDER_BE);
+        CHECK(H5Tget_pad(text, &below, &above) == 0 && below == H5T_PAD_ONE && above == H5T_PAD_ZERO);
+    }
+    CHECK_OK(H5Tset_order(fixed, H5T_ORDER_NONE));
+    CHECK_EQ(H5Tget_order(fixed), H5T_ORDER_NONE);
+    CHECK_OK(H5Tset_sign(variable, H5T_SGN_2));
+    CHECK_OK(H5Tencode(variable, bytes, &size));
+    hid_t decoded = CHECK_OK(DECODE(bytes, size));
+    CHECK_EQ(H5Tget_order(decoded), H5T_ORDER_BE);
+    CHECK_EQ(H5Tget_sign(decoded), H5T_SGN_2);
+    CHECK_EQ(H5Tget_order(H5Tget_super(decoded)), H5T_ORDER_BE);
+}
+
 int main(void) {
     RUN(predefined_floats_have_their_fields);
     RUN(size_precision_and_offset_make_room_for_each_other);
@@ -180,6 +209,7 @@ int main(void) {
     RUN(enums_map_names_and_values);
     RUN(a_native_compound_is_a_struct);
     RUN(locked_and_predefined_types_are_read_only);
+    RUN(strings_keep_what_is_said_of_their_characters);
     H5close();
     return finish();
 }

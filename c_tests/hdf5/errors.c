@@ -5,6 +5,7 @@
 #include <string.h>
 
 static hid_t class, major, minor;
+static H5E_auto2_t first_handler;
 
 #define PUSH(stack, line, ...) H5Epush2(stack, "a.c", "work", line, class, major, minor, __VA_ARGS__)
 
@@ -94,7 +95,29 @@ static void a_class_takes_its_codes_with_it(void) {
     CHECK_EQ(H5Iis_valid(major), 1);
 }
 
+static herr_t own_handler(void *data) { return data != NULL; }
+
+static void the_default_handler_belongs_to_both_generations(void) {
+    H5E_auto1_t old;
+    H5E_auto2_t new;
+    void *data;
+    unsigned is_v2;
+    CHECK_OK(H5Eset_auto2(H5E_DEFAULT, first_handler, NULL));
+    H5E_BEGIN_TRY { CHECK(H5Sclose(H5I_INVALID_HID) < 0); } H5E_END_TRY
+    CHECK_OK(H5Eget_auto1(&old, &data));
+    CHECK(old == (H5E_auto1_t)H5Eprint1);
+    CHECK_OK(H5Eset_auto1(own_handler, NULL));
+    CHECK(H5Eget_auto2(H5E_DEFAULT, &new, &data) < 0);
+    CHECK_OK(H5Eset_auto1(old, stderr));
+    CHECK(H5Eauto_is_v2(H5E_DEFAULT, &is_v2) == 0 && !is_v2);
+    CHECK_OK(H5Eget_auto2(H5E_DEFAULT, &new, &data));
+    CHECK(new == first_handler && data == stderr);
+    CHECK_OK(H5Eset_auto2(H5E_DEFAULT, NULL, NULL));
+    CHECK(H5Eget_auto1(&old, &data) < 0);
+}
+
 int main(void) {
+    H5Eget_auto2(H5E_DEFAULT, &first_handler, NULL);
     class = H5Eregister_class("App", "libapp", "1.5");
     major = H5Ecreate_msg(class, H5E_MAJOR, "Solver");
     minor = H5Ecreate_msg(class, H5E_MINOR, "Diverged");
@@ -103,5 +126,6 @@ int main(void) {
     RUN(a_stack_fills_and_pauses);
     RUN(texts_are_cut_to_fit);
     RUN(a_class_takes_its_codes_with_it);
+    RUN(the_default_handler_belongs_to_both_generations);
     return finish();
 }

@@ -82,6 +82,18 @@ static void iterate_stops_at_and_returns_any_answer_but_zero(void) {
     }
 }
 
+static void a_simple_dataspace_needs_its_extent(void) {
+    visits_t visits = {0};
+    hid_t unset = owned(H5Screate(H5S_SIMPLE)), null = owned(H5Screate(H5S_NULL)), type = H5T_NATIVE_INT;
+    CHECK_FAILS(H5Dfill(source, type, destination, type, unset), "extent");
+    CHECK_FAILS(H5Diterate(source, type, unset, visit, &visits), "extent");
+    CHECK_FAILS(H5Treclaim(type, unset, H5P_DEFAULT, source), "extent");
+    CHECK_FAILS(H5Dvlen_reclaim(type, unset, H5P_DEFAULT, source), "extent");
+    CHECK_OK(H5Dgather(unset, source, type, sizeof destination, destination, NULL, NULL));
+    CHECK_OK(H5Dfill(source, type, destination, type, null));
+    CHECK_EQ(cells_changed(), 0);
+}
+
 int main(void) {
     RUN(fill_writes_only_the_selection);
     RUN(fill_converts_its_value);
@@ -91,5 +103,6 @@ int main(void) {
     RUN(iterate_gives_points_with_the_offset_applied);
     RUN(iterate_visits_a_scalar_once_and_none_never);
     RUN(iterate_stops_at_and_returns_any_answer_but_zero);
+    RUN(a_simple_dataspace_needs_its_extent);
     return finish();
 }

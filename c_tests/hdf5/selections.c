@@ -72,10 +72,75 @@ static void iterating(void) {
     CHECK(H5Ssel_iter_create(space, 1, 4) < 0);
 }
 
+static void iterating_past_the_last_row(void) {
+    hid_t space = H5Screate_simple(2, V(3, 5), NULL);
+    hsize_t off[4];
+    size_t len[4], runs, elements;
+    CHECK_OK(H5Sselect_hyperslab(space, H5S_SELECT_SET, V(2, 1), V(4, 1), V(2, 2), NULL));
+    hid_t iterator = CHECK_OK(H5Ssel_iter_create(space, 2, 0));
+    CHECK_OK(H5Ssel_iter_get_seq_list(iterator, 4, 99, &runs, &elements, off, len));
+    CHECK(runs == 2 && elements == 4);
+    CHECK_ARRAY(hsize_t, off, 22, 62);
+    CHECK_OK(H5Sselect_elements(space, H5S_SELECT_SET, 2, V(7, 4, 0, 0)));
+    CHECK_OK(H5Soffset_simple(space, (const hssize_t[]){2, 0}));
+    CHECK_OK(H5Ssel_iter_reset(iterator, space));
+    CHECK_OK(H5Ssel_iter_get_seq_list(iterator, 4, 99, &runs, &elements, off, len));
+    CHECK_EQ(runs, 2);
+    CHECK_ARRAY(hsize_t, off, 98, 20);
+}
+
+/* The size of the encoding under each high bound from 1.8 to 1.12, or 0 if it is refused. */
+static void check_high_bounds(hid_t space, const hsize_t *sizes) {
+    hid_t fapl = H5Pcreate(H5P_FILE_ACCESS);
+    for (H5F_libver_t high = H5F_LIBVER_V18; high <= H5F_LIBVER_V112; high++) {
+        size_t size = 0;
+        CHECK_OK(H5Pset_libver_bounds(fapl, H5F_LIBVER_EARLIEST, high));
+        herr_t status = H5Sencode2(space, NULL, &size, fapl);
+        CHECK_EQ(status < 0 ? 0 : size, sizes[high - H5F_LIBVER_V18]);
+    }
+}
+
+static void the_high_version_bound_limits_an_encoding(void) {
+    const hsize_t far = (hsize_t)1 << 36;
+    hid_t space = H5Screate_simple(1, V(2 * far), NULL), fapl = H5Pcreate(H5P_FILE_ACCESS);
+    size_t size = 0;
+    check_high_bounds(space, V(47, 47, 47));
+    CHECK_OK(H5Sselect_elements(space, H5S_SELECT_SET, 1, &far));
+    check_high_bounds(space, V(0, 0, 60));
+    CHECK_OK(H5Sselect_hyperslab(space, H5S_SELECT_SET, V(0), V(2), V(H5S_UNLIMITED), NULL));
+    check_high_bounds(space, V(0, 80, 80));
+    CHECK_OK(H5Sselect_hyperslab(space, H5S_SELECT_SET, &far, V(2), V(5), NULL));
+    check_high_bounds(space, V(0, 80, 80));
+    CHECK_OK(H5Sselect_hyperslab(space, H5S_SELECT_OR, V(1), NULL, V(9), NULL));
+    check_high_bounds(space, V(0, 0, 149));
+    CHECK_OK(H5Sselect_hyperslab(space, H5S_SELECT_SET, V(0), V(2), V(5000), NULL));
+    CHECK_OK(H5Pset_libver_bounds(fapl, H5F_LIBVER_EARLIEST, H5F_LIBVER_V18));
+    CHECK_OK(H5Sencode2(space, NULL, &size, fapl));
+    CHECK_EQ(size, 40055);
+}
+
+static void an_extent_decoded_without_maximum_sizes_stays_so(void) {
+    /* All of a line of 5. */
+    const unsigned char bytes[39] = {1, 0, 8, 16, [7] = 1, 1, [15] = 5, [23] = 3, [27] = 1};
+    unsigned char again[64] = {0};
+    size_t size = 0;
+    hsize_t most;
+    hid_t space = H5Scopy(CHECK_OK(H5Sdecode(bytes)));
+    CHECK(H5Sget_simple_extent_dims(space, NULL, &most) == 1 && most == 5);
+    CHECK_OK(H5Sencode2(space, NULL, &size, H5P_DEFAULT));
+    CHECK_EQ(size, sizeof bytes);
+    CHECK_OK(H5Sencode2(space, again, &size, H5P_DEFAULT));
+    check_elements(HERE, "again", again, bytes, 1, sizeof bytes);
+    CHECK_EQ(H5Sextent_equal(space, H5Screate_simple(1, V(5), NULL)), 0);
+}
+
 int main(void) {
     RUN(combining);
     RUN(copying_and_moving);
     RUN(projecting_onto_points);
     RUN(iterating);
+    RUN(iterating_past_the_last_row);
+    RUN(the_high_version_bound_limits_an_encoding);
+    RUN(an_extent_decoded_without_maximum_sizes_stays_so);
     return finish();
 }

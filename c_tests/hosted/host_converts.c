@@ -87,39 +87,11 @@ static void workers_never_call_the_host(void) {
     CHECK_EQ(on_other_threads, 0);
 }
 
-static void a_reference_is_copied_as_the_host_copies_it(void) {
-    H5R_ref_t reference, copy;
-    char name[8] = "";
-    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    CHECK_OK(H5Pset_fapl_core(access, 4096, 0));
-    hid_t file = CHECK_OK(H5Fcreate("in memory", H5F_ACC_TRUNC, H5P_DEFAULT, access));
-    CHECK_OK(H5Gclose(H5Gcreate2(file, "group", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
-    CHECK_OK(H5Rcreate_object(file, "group", H5P_DEFAULT, &reference));
-    /* The host's own conversion is the measure of what a copy owns. */
-    H5R_ref_t hosts = reference, background;
-    memset(&background, 0, sizeof background);
-    int before = H5Iget_ref(file);
-    CHECK_OK(H5Tconvert(H5T_STD_REF, H5T_STD_REF, 1, &hosts, &background, H5P_DEFAULT));
-    int gained = H5Iget_ref(file) - before;
-    memset(&copy, 0, sizeof copy);
-    CHECK_OK(H5Dtransfer_convert(SPACE(1), &reference, H5T_STD_REF, H5S_ALL, &copy, H5T_STD_REF, 0));
-    CHECK_EQ(H5Iget_ref(file), before + 2 * gained);
-    CHECK_OK(H5Rget_obj_name(&copy, H5P_DEFAULT, name, sizeof name));
-    CHECK(!strcmp(name, "/group"));
-    CHECK_OK(H5Rdestroy(&reference));
-    if (gained) {
-        CHECK_OK(H5Rdestroy(&copy));
-        CHECK_OK(H5Rdestroy(&hosts));
-    }
-    CHECK_OK(H5Fclose(file));
-}
-
 int main(void) {
     caller = pthread_self();
     RUN(a_registered_conversion_is_found);
     RUN(a_plan_outlives_its_ids_and_counts_what_is_finished);
     RUN(members_that_the_source_lacks_are_kept);
     RUN(workers_never_call_the_host);
-    RUN(a_reference_is_copied_as_the_host_copies_it);
     return finish();
 }

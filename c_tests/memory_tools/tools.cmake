@@ -33,6 +33,12 @@ target_link_libraries(valgrind INTERFACE h5slab::h5slab)
 target_compile_definitions(valgrind INTERFACE TEST_UNDER_VALGRIND)
 h5slab_add_memory_tool(valgrind OVERRUN "Invalid write" LEAK "definitely lost")
 
+# As a user's CI runs it: with no H5close and nothing suppressed.
+add_executable(valgrind.left_open "${tools}/left_open.c")
+target_link_libraries(valgrind.left_open PRIVATE h5slab::h5slab)
+add_test(NAME valgrind.left_open
+  COMMAND valgrind --quiet --leak-check=full --error-exitcode=99 $<TARGET_FILE:valgrind.left_open>)
+
 # The runtime is Rust's, since it matches Rust's instrumentation and GCC 12's hangs after a fork.
 cmake_path(REPLACE_FILENAME H5SLAB_CARGO rustc OUTPUT_VARIABLE rustc)
 foreach(fact IN ITEMS host-tuple target-libdir)
@@ -67,4 +73,4 @@ target_link_options(asan INTERFACE -rdynamic
   "LINKER:--whole-archive,${asan_runtime},--no-whole-archive")
 target_link_libraries(asan INTERFACE "${asan_library}" ${H5SLAB_RUST_SYSTEM_LIBS})
 h5slab_add_memory_tool(asan OVERRUN "heap-buffer-overflow.*\nWRITE of size 4 " LEAK "Direct leak"
-  SIMD portable avx512)
+  SIMD portable best)

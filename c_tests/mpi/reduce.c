@@ -1,9 +1,12 @@
 /* Reduce and allreduce. Every rank can work out every other's values, and so the result. */
+#define _GNU_SOURCE
+#include <float.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
 
 #include "../extension/tuning.h"
+#include "environment.h"
 #include "ranks.h"
 
 enum { COUNT = 3000, EVERYONE = -1 };
@@ -173,6 +176,26 @@ static void an_aborted_conversion_ends_the_call_after_the_pieces_before(void) {
     H5Pclose(options.dxpl);
 }
 
+static void sums_and_minima_do_not_depend_on_the_environment(void) {
+    const double values[] = {DBL_MAX, 0x1p-1074, world_rank ? 0x1p-60 : 1, NAN};
+    for (int environment = 0; environment < ENVIRONMENTS; environment++) {
+        double sums[4], least[4];
+        hid_t four = SPACE(4), type = H5T_NATIVE_DOUBLE;
+        describe_case("environment %d", environment);
+        enter_environment(environment);
+        /* MPI's own clocks round. */
+        fedisableexcept(FE_INEXACT);
+        herr_t status = reduce(four, values, type, four, sums, type, H5SLAB_OP_SUM, EVERYONE, NULL) |
+                        reduce(four, values, type, four, least, type, H5SLAB_OP_MIN, EVERYONE, NULL);
+        int flags = fetestexcept(FE_OVERFLOW);
+        leave_environment();
+        CHECK_OK(status);
+        CHECK_EQ(flags, 0);
+        CHECK_ARRAY(double, sums, world_size > 1 ? INFINITY : DBL_MAX, world_size * 0x1p-1074, 1);
+        CHECK(least[1] == 0x1p-1074 && isnan(least[3]));
+    }
+}
+
 int main(void) {
     start_ranks();
     RUN(every_operation_works_whole_and_in_pieces);
@@ -182,5 +205,6 @@ int main(void) {
     RUN(narrow_integers_wrap_in_any_byte_order);
     RUN(a_fault_on_one_rank_fails_on_all);
     RUN(an_aborted_conversion_ends_the_call_after_the_pieces_before);
+    RUN(sums_and_minima_do_not_depend_on_the_environment);
     return finish_ranks();
 }

@@ -1,10 +1,12 @@
 /* h5slab_register_conversions, seen through HDF5's own calls and judged by long double arithmetic. */
+#define _GNU_SOURCE
 #include <h5slab_hosted.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
 
 #include "../extension/tuning.h"
+#include "environment.h"
 
 /* More than one of the engine's blocks, whatever the size. */
 enum { MANY = 8500, WIDEST = 8, GAP = 3, UNTOUCHED = 0xa5 };
@@ -60,10 +62,10 @@ static long double value_at(number_t n, const unsigned char *at) {
     return negative ? -size : size;
 }
 
-static long double right_value(long double value, number_t n) {
+static long double right_value(long double value, number_t n, long double for_nan) {
     if (!n.exponent) {
         long double limit = ldexpl(1, 8 * (int)n.size - n.is_signed);
-        return isnan(value) ? 0 : fmaxl(n.is_signed ? -limit : 0, fminl(limit - 1, truncl(value)));
+        return isnan(value) ? for_nan : fmaxl(n.is_signed ? -limit : 0, fminl(limit - 1, truncl(value)));
     }
     if (!isfinite(value) || value == 0) return value;
     int last_place = (ilogbl(value) < 1 - bias(n) ? 1 - bias(n) : ilogbl(value)) - n.mantissa;
@@ -89,8 +91,35 @@ static hid_t record_of(hid_t member, size_t size) {
     return record;
 }
 
+/* What HDF5 alone makes of a NaN, for each pair of a float and an integer. */
+static long double hosts_nan[NUMBERS * NUMBERS];
+/* The one under which check_pair converts. */
+static int environment = FLAGS_CLEAR;
+
+static void store_random_nan(number_t n, unsigned char *at) {
+    do store_random(n, at);
+    while (!isnan(value_at(n, at)));
+}
+
+static void hdf5_has_one_integer_for_every_nan(void) {
+    for (size_t pair = 0; pair < NUMBERS * NUMBERS; pair++) {
+        number_t from = number(pair / NUMBERS), to = number(pair % NUMBERS);
+        if (!from.exponent || to.exponent) continue;
+        hid_t src = type_of(from), dst = type_of(to);
+        for (int round = 0; round < 20; round++) {
+            unsigned char buffer[WIDEST];
+            store_random_nan(from, buffer);
+            CHECK_OK(H5Tconvert(src, dst, 1, buffer, NULL, H5P_DEFAULT));
+            if (round == 0) hosts_nan[pair] = value_at(to, buffer);
+            CHECK(value_at(to, buffer) == hosts_nan[pair]);
+        }
+        H5Tclose(src), H5Tclose(dst);
+    }
+}
+
 /* Converts `count` numbers: packed, or as members of records with room for `room` bytes of them. */
-static void check_pair(number_t from, number_t to, size_t count, size_t src_room, size_t dst_room) {
+static void check_pair(size_t pair, size_t count, size_t src_room, size_t dst_room) {
+    number_t from = number(pair / NUMBERS), to = number(pair % NUMBERS);
     static unsigned char buffer[MANY * (GAP + WIDEST)], background[sizeof buffer];
     static long double expected[MANY];
     size_t gap = src_room ? GAP : 0, wrong = 0;
@@ -101,9 +130,12 @@ static void check_pair(number_t from, number_t to, size_t count, size_t src_room
     memset(background, UNTOUCHED, count * dst_step);
     for (size_t i = 0; i < count; i++) {
         store_random(from, buffer + i * src_step + gap);
-        expected[i] = right_value(value_at(from, buffer + i * src_step + gap), to);
+        expected[i] = right_value(value_at(from, buffer + i * src_step + gap), to, hosts_nan[pair]);
     }
-    CHECK_OK(H5Tconvert(src, dst, count, buffer, background, H5P_DEFAULT));
+    enter_environment(environment);
+    herr_t status = H5Tconvert(src, dst, count, buffer, background, H5P_DEFAULT);
+    leave_environment();
+    CHECK_OK(status);
     for (size_t i = 0; i < count; i++) {
         long double got = value_at(to, buffer + i * dst_step + gap);
         wrong += isnan(expected[i]) ? !isnan(got) : got != expected[i];
@@ -118,13 +150,24 @@ static void every_pair_is_right(void) {
         number_t from = number(pair / NUMBERS), to = number(pair % NUMBERS);
         if (pair / NUMBERS == pair % NUMBERS) continue;
         describe_case("number %zu to number %zu", pair / NUMBERS, pair % NUMBERS);
-        check_pair(from, to, 1, 0, 0);
-        check_pair(from, to, 7, 0, 0);
-        check_pair(from, to, MANY, 0, 0);
+        check_pair(pair, 1, 0, 0);
+        check_pair(pair, 7, 0, 0);
+        check_pair(pair, MANY, 0, 0);
         /* HDF5 passes a stride if the result fits in the source record, else one member a call. */
-        check_pair(from, to, pair % 7 ? 50 : MANY, WIDEST, WIDEST);
-        check_pair(from, to, 50, from.size, to.size);
+        check_pair(pair, pair % 7 ? 50 : MANY, WIDEST, WIDEST);
+        check_pair(pair, 50, from.size, to.size);
     }
+}
+
+static void our_pairs_are_right_in_any_environment(void) {
+    for (environment = 0; environment < FLAGS_CLEAR; environment++)
+        for (size_t pair = 0; pair < NUMBERS * NUMBERS; pair++) {
+            number_t from = number(pair / NUMBERS), to = number(pair % NUMBERS);
+            describe_case("environment %d, pair %zu", environment, pair);
+            /* None of these stays with HDF5. */
+            if (from.exponent && (to.size < from.size || !to.exponent || to.order != from.order))
+                check_pair(pair, 300, 0, 0);
+        }
 }
 
 static long long bytes_converted_by_us(hid_t src, hid_t dst) {
@@ -141,7 +184,12 @@ static void types_in_use_switch_over(void) {
     hid_t src_record = record_of(src, 16), dst_record = record_of(dst, 16);
     CHECK_EQ(bytes_converted_by_us(src, dst), 0);
     CHECK_EQ(bytes_converted_by_us(src_record, dst_record), 0);
-    CHECK_OK(h5slab_register_conversions());
+    uint64_t before = enter_environment(TRAPS);
+    herr_t status = h5slab_register_conversions();
+    uint64_t after = environment_now();
+    leave_environment();
+    CHECK_OK(status);
+    CHECK_EQ(after, before);
     CHECK_EQ(bytes_converted_by_us(src, dst), 12);
     CHECK_EQ(bytes_converted_by_us(src_record, dst_record), 12);
     H5Tclose(src), H5Tclose(dst), H5Tclose(src_record), H5Tclose(dst_record);
@@ -186,6 +234,28 @@ static void the_exception_callback_decides(void) {
     H5Pclose(dxpl);
 }
 
+static H5T_conv_ret_t on_nan(H5T_conv_except_t kind, hid_t src_type, hid_t dst_type, void *src,
+                             void *dst, void *verdict) {
+    (void)src_type, (void)dst_type, (void)src;
+    CHECK_EQ(kind, H5T_CONV_EXCEPT_NAN);
+    *(int *)dst = 42;
+    return *(H5T_conv_ret_t *)verdict;
+}
+
+static void a_nan_that_the_callback_leaves_is_the_hosts(void) {
+    hid_t dxpl = H5Pcreate(H5P_DATASET_XFER);
+    H5T_conv_ret_t verdict;
+    /* HDF5's loop is this cast. */
+    volatile float nan = NAN;
+    CHECK_OK(H5Pset_type_conv_cb(dxpl, on_nan, &verdict));
+    for (verdict = H5T_CONV_UNHANDLED; verdict <= H5T_CONV_HANDLED; verdict++) {
+        float values[] = {3, NAN, 0};
+        CHECK_OK(H5Tconvert(H5T_NATIVE_FLOAT, H5T_NATIVE_INT, 3, values, NULL, dxpl));
+        CHECK_ARRAY(int, values, 3, verdict == H5T_CONV_HANDLED ? 42 : (int)nan, 0);
+    }
+    H5Pclose(dxpl);
+}
+
 static void datasets_are_written_and_read(void) {
     hid_t fapl = H5Pcreate(H5P_FILE_ACCESS), space = H5Screate_simple(1, (hsize_t[]){4}, NULL);
     CHECK_OK(H5Pset_fapl_core(fapl, 4096, 0));
@@ -223,9 +293,12 @@ static void closing_hdf5_undoes_it(void) {
 }
 
 int main(void) {
+    RUN(hdf5_has_one_integer_for_every_nan);
     RUN(types_in_use_switch_over);
     RUN(every_pair_is_right);
+    RUN(our_pairs_are_right_in_any_environment);
     RUN(the_exception_callback_decides);
+    RUN(a_nan_that_the_callback_leaves_is_the_hosts);
     RUN(datasets_are_written_and_read);
     RUN(a_second_call_keeps_the_programs_own_function);
     RUN(closing_hdf5_undoes_it);

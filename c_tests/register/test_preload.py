@@ -59,6 +59,17 @@ def test_writes_saturate(tmp_path):
         assert list(dataset) == [32767, 1, 32767]
 
 
+def test_nan_becomes_what_hdf5_alone_makes_of_it(tmp_path):
+    program = """if True:
+        import h5py, numpy, sys
+        with h5py.File(sys.argv[1], "w") as file:
+            for stored in ["<f4", "<f8", ">f8"]:
+                file[stored] = numpy.array([numpy.nan, 7], stored)
+                print([file[stored].astype(wanted)[()] for wanted in ["i2", "i4", "u4", "i8"]])"""
+    command = sys.executable, "-c", program, tmp_path / "new.h5"
+    assert run(*command).stdout == run(*command, preload="").stdout != ""
+
+
 def test_a_failed_open_keeps_its_message(tmp_path):
     with pytest.raises(FileNotFoundError, match="absent"):
         h5py.File(tmp_path / "absent.h5")

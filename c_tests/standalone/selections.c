@@ -61,10 +61,20 @@ static void points_are_listed_between_prepends(void) {
     CHECK_ARRAY(hsize_t, got, 5, 6, 7, 8, 0, 0);
 }
 
+static void a_point_one_past_the_end_is_not_valid(void) {
+    hid_t space = H5Screate_simple(2, (hsize_t[]){3, 5}, NULL);
+    CHECK_OK(H5Sselect_elements(space, H5S_SELECT_SET, 1, (hsize_t[]){1, 5}));
+    CHECK_EQ(H5Sselect_valid(space), 0);
+    /* Its offset would be that of the next row's first element. */
+    CHECK_FAILS(H5Ssel_iter_create(space, 1, 0), "dimension 1");
+    H5Sclose(space);
+}
+
 int main(void) {
     RUN(the_last_of_billions_of_blocks);
     RUN(offsets_apply);
     RUN(small_changes_to_many_runs);
     RUN(points_are_listed_between_prepends);
+    RUN(a_point_one_past_the_end_is_not_valid);
     return finish();
 }

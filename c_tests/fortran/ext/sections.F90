@@ -59,6 +59,7 @@ program sections
    call check(all(b == 0), 'what a refusal leaves')
 
    call assumed_size(a, line)
+   call empty_like_assumed_size(5)
 
    want = 0
    want(99:1:-7, 2:4) = 3
@@ -78,7 +79,32 @@ contains
       integer, intent(inout) :: dst(*)
 
       call h5dtransfer_f(space([100, 10], [4, 0], [1, 10]), src, H5S_ALL_F, dst, e)
+      call refused('dst: H5S_ALL_F needs the array''s size')
+      call h5dtransfer_f(space([100, 10], [4, 0], [1, 10]), src, H5S_BLOCK_F, dst, e)
       call check(all(dst(:10) == src(5, :10)), 'assumed-size arrays')
+   end subroutine
+
+   subroutine empty_like_assumed_size(i)
+      integer, intent(in) :: i
+      integer :: zeros(10), square(3, 10), three(3)
+      integer(hid_t) :: id
+
+      zeros = 0
+      square = 0
+      three = 7
+      call h5dtransfer_f(H5S_ALL_F, three, H5S_ALL_F, zeros(i:i - 2), e)
+      call refused('dst: H5S_ALL_F')
+      call h5dtransfer_f(H5S_ALL_F, three, H5S_ALL_F, square(:, i:i - 2), e)
+      call refused('give H5S_BLOCK_F')
+      call h5dtransfer_f(H5S_ALL_F, zeros(i:i - 2), H5S_ALL_F, three, e)
+      call refused('src: H5S_ALL_F')
+      call h5slab_fill_f(1, H5S_ALL_F, zeros(i:i - 2), e)
+      call refused('buf: H5S_ALL_F')
+      call h5dplan_create_f(H5S_ALL_F, three, H5S_ALL_F, zeros(i:i - 2), id, e)
+      call refused('dst: H5S_ALL_F')
+      call h5slab_transfer_start_f(H5S_ALL_F, three, H5S_ALL_F, zeros(i:i - 2), id, e)
+      call refused('dst: H5S_ALL_F')
+      call check(all(zeros == 0) .and. all(square == 0) .and. all(three == 7), 'empty sections')
    end subroutine
 
    integer function below(n)

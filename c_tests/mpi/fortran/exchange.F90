@@ -125,6 +125,7 @@ contains
 
    subroutine one_ranks_mistake_hangs_nobody()
       integer, target :: mine(n), next(n)
+      real, target :: reals(n)
       type(h5slab_part_t) :: have(1), want(1), unset(1)
 
       mine = me
@@ -138,6 +139,9 @@ contains
       call h5slab_mpi_exchange_create_f(MPI_COMM_WORLD, have, &
             [h5slab_part(share(1), H5S_ALL_F, next, array=-1)], exchange, e)
       call refused('array is -1')
+      call h5slab_mpi_exchange_create_f(MPI_COMM_WORLD, have, &
+            [h5slab_part(share(1), H5S_ALL_F, next(me + 2:me))], exchange, e)
+      call refused('want: H5S_ALL_F')
 
       call h5slab_mpi_exchange_create_f(MPI_COMM_WORLD, have, want, exchange, e)
       call check(exchange > 0, 'planning after the refusals')
@@ -152,6 +156,10 @@ contains
       next = -1
       call h5slab_exchange_run_f(exchange, have, [h5slab_part(share(1), H5S_ALL_F, next(2:))], e)
       if (e /= -1 .or. any(next /= -1)) call fail('an array that is too small was not refused')
+      reals = -1
+      call h5slab_exchange_run_f(exchange, have, [h5slab_part(share(1), H5S_ALL_F, reals)], e)
+      call refused('want: the array is real, but the type that was planned is integer')
+      call check(all(nint(reals) == -1), 'an array of another type')
       call h5slab_exchange_run_f(exchange, have, want, e)
       call check(all(next == modulo(me + 1, world_size)), 'a run after the failures')
       call h5slab_exchange_close_f(exchange, e)

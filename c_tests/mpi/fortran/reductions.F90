@@ -14,6 +14,7 @@ program reductions
    call both_buffers_are_sections()
    call in_place()
    call on_a_root()
+   call logicals()
    call one_ranks_mistake_hangs_nobody()
    call MPI_Finalize()
 
@@ -70,6 +71,17 @@ contains
       call check(all(sums(::2, :) == 0), 'the gaps')
    end subroutine
 
+   subroutine logicals()
+      logical :: flags(2)
+
+      call h5slab_mpi_allreduce_f(H5S_ALL_F, [me + 2, 0], H5S_ALL_F, flags, H5SLAB_OP_MAX_F, &
+            MPI_COMM_WORLD, e)
+      call check(all(transfer(flags, [0]) == transfer([.true., .false.], [0])), 'logicals')
+      call h5slab_mpi_allreduce_f(H5S_ALL_F, MPI_IN_PLACE, H5S_ALL_F, flags, H5SLAB_OP_SUM_F, &
+            MPI_COMM_WORLD, e)
+      call refused('not defined for logicals')
+   end subroutine
+
    subroutine one_ranks_mistake_hangs_nobody()
       type(particle) :: p(2)
       integer :: a(2), b(2)
@@ -86,5 +98,8 @@ contains
       end if
       call h5slab_mpi_allreduce_f(H5S_ALL_F, a, H5S_ALL_F, b(:1), H5SLAB_OP_SUM_F, MPI_COMM_WORLD, e)
       if (e /= -1 .or. any(b /= 0)) call fail('a destination that is too small was not refused')
+      call h5slab_mpi_allreduce_f(H5S_ALL_F, a, H5S_ALL_F, b(me + 2:me), H5SLAB_OP_SUM_F, &
+            MPI_COMM_WORLD, e)
+      call refused('dst: H5S_ALL_F')
    end subroutine
 end program
