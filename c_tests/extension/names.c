@@ -72,6 +72,16 @@ static void numbers_become_logicals(void) {
     CHECK_OK(H5Dtransfer_convert(SPACE(5), (double[]){0, -0.0, 0x1p-1074, -0.5, NAN}, H5T_NATIVE_DOUBLE,
                                  H5S_ALL, truths, logical, H5P_DEFAULT));
     CHECK_ARRAY(int, truths, 0, 0, 1, 1, 1);
+    CHECK_OK(H5Dtransfer_convert(SPACE(2), source, flag("FALSE", "TRUE"), H5S_ALL, truths, logical, H5P_DEFAULT));
+    CHECK_ARRAY(int, truths, 0, 1);
+}
+
+static void names_come_before_numbers_for_logicals_too(void) {
+    hid_t logical = flag(".FALSE.", ".TRUE."), reversed = flag(".TRUE.", ".FALSE.");
+    check_refused(logical, flag("off", "on"), ".FALSE.", "off");
+    CHECK_OK(H5Dtransfer_convert(SPACE(2), source, reversed, H5S_ALL, destination, logical, H5P_DEFAULT));
+    CHECK_OK(H5Dtransfer_convert(SPACE(2), source, logical, H5S_ALL, destination + 2, reversed, H5P_DEFAULT));
+    CHECK_ARRAY(int, destination, 1, 0, 1, 0);
 }
 
 int main(void) {
@@ -79,5 +89,6 @@ int main(void) {
     RUN(records_with_no_member_in_common);
     RUN(one_name_is_enough);
     RUN(numbers_become_logicals);
+    RUN(names_come_before_numbers_for_logicals_too);
     return finish();
 }

@@ -107,12 +107,8 @@ impl Piece<'_> {
                 // SAFETY: `len` elements are contiguous on both sides.
                 unsafe {
                     let (src, dst) = (src.element(at.array), dst.element(at.partner));
-                    let Some((kernel, floats)) = &kernel else {
-                        return self.convert(src, dst, done - len, len);
-                    };
-                    kernel.run(floats, src, dst, len as usize);
+                    self.convert_with(&kernel, src, dst, done - len, len)
                 }
-                Ok(())
             })
         })
     }
@@ -162,8 +158,26 @@ impl Piece<'_> {
 
     /// What converts many short runs at less cost than [`Self::convert`], if anything does.
     #[inline(always)]
-    fn kernel(&self) -> Option<(NumberKernel, DefaultFloats)> {
+    pub(super) fn kernel(&self) -> Option<(NumberKernel, DefaultFloats)> {
         self.conversion.as_kernel(self.hooks).map(|kernel| (kernel, DefaultFloats::enter()))
+    }
+
+    /// [`Self::convert`], with what [`Self::kernel`] has given.
+    #[inline(always)]
+    pub(super) unsafe fn convert_with(
+        &self,
+        kernel: &Option<(NumberKernel, DefaultFloats)>,
+        src: *const u8,
+        dst: *mut u8,
+        before: u64,
+        len: u64,
+    ) -> Result<(), PlanError> {
+        // SAFETY: the same contract.
+        unsafe {
+            let Some((kernel, floats)) = kernel else { return self.convert(src, dst, before, len) };
+            kernel.run(floats, src, dst, len as usize);
+        }
+        Ok(())
     }
 
     /// Calls `visit` for each stretch that is contiguous on both sides, with its two addresses, the

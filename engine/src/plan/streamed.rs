@@ -56,7 +56,7 @@ impl Piece<'_> {
     pub(super) unsafe fn streamed_blocks(&self) -> Result<(), PlanError> {
         self.count_output(Counter::Stream);
         self.count_output(Counter::Convert);
-        let (stream, mut stage) = (Stream::new(self.simd), Stage::new());
+        let (stream, mut stage, kernel) = (Stream::new(self.simd), Stage::new(), self.kernel());
         let per_block = (STREAMED_BLOCK_BYTES / self.dst.size) as u64;
         let pace = self.src.size.div_ceil(self.dst.size);
         // A block's last, partial line waits at the start of the stage for the next block.
@@ -66,7 +66,8 @@ impl Piece<'_> {
             // SAFETY: the stage holds a block after less than a line, and `out` follows what has
             // been streamed of the piece's packed bytes.
             unsafe {
-                self.convert(self.src.element(done), stage.start().add(waiting), done, count)?;
+                let (src, staged) = (self.src.element(done), stage.start().add(waiting));
+                self.convert_with(&kernel, src, staged, done, count)?;
                 let made = waiting + count as usize * self.dst.size;
                 waiting = if done + count == self.count { 0 } else { (out.addr() + made) % LINE };
                 let ahead = Ahead { start: self.src.element(done + count), pace };

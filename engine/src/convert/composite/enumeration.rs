@@ -1,7 +1,7 @@
 //! From one enumeration to another, by name.
 
 use crate::convert::{ConvertError, Exception, Hooks, Stopped, Verdict};
-use crate::datatype::{Constant, Datatype, Enumeration, Kind};
+use crate::datatype::{Class, Constant, Datatype, Enumeration, Kind};
 use crate::memory::{copy_of, filled, vec_for};
 
 /// What a value becomes when the destination has no name for it.
@@ -11,6 +11,19 @@ const UNNAMED: u8 = 0xff;
 pub fn extends(whole: &Enumeration, part: &Enumeration) -> bool {
     let has = |constant: &Constant| whole.constant(&constant.name) == Some(constant);
     whole.base() == part.base() && part.constants().iter().all(has)
+}
+
+/// Whether the enumeration `src` converts as its base does, and not by name.
+pub fn goes_by_number(src: &Datatype, dst: &Datatype) -> bool {
+    match (src.class(), dst.class()) {
+        (_, Class::Integer(_) | Class::Float(_)) => true,
+        // So h5py's booleans, for example, become logicals.
+        (Class::Enumeration(from), Class::Enumeration(to)) => {
+            let has_namesake = |constant: &Constant| from.constant(&constant.name).is_some();
+            dst.is_logical() && (src.is_logical() || !to.constants().iter().any(has_namesake))
+        }
+        _ => src.is_logical(),
+    }
 }
 
 #[derive(Debug)]

@@ -62,7 +62,7 @@ pub fn compile(
             Composite::Array { count: src.size() / element.src_size, element }
         }
         (Compound(_), Compound(_)) => Composite::Record(Record::new(src, dst, compiler)?),
-        (Enumeration(from), _) if src.is_logical() || dst.is_logical() => {
+        (Enumeration(from), _) if enumeration::goes_by_number(src, dst) => {
             return compiler.conversion(from.base(), dst);
         }
         (Integer(_) | Float(_) | Complex(_), Enumeration(to)) if dst.is_logical() => {
@@ -73,9 +73,6 @@ pub fn compile(
         }
         (Enumeration(from), Enumeration(to)) => {
             Composite::Renumbering(Renumbering::new((src, from), (dst, to))?)
-        }
-        (Enumeration(from), Integer(_) | Float(_)) => {
-            return compiler.conversion(from.base(), dst);
         }
         (String(from), String(to)) | (VariableString(from), VariableString(to))
             if loses_characters(from, to) =>

@@ -2,7 +2,8 @@
 
 use super::Simd;
 use crate::datatype::{ByteOrder, Field, Float};
-use std::ops::BitAnd;
+use std::hint::select_unpredictable;
+use std::ops::{BitAnd, BitOr};
 
 #[derive(Clone, Copy, Debug)]
 pub struct NanMarker {
@@ -41,7 +42,7 @@ impl NanMarker {
 }
 
 /// An unsigned integer of at most 8 bytes.
-trait Lane: Copy + Default + Eq + BitAnd<Output = Self> {}
+trait Lane: Copy + Default + Eq + BitAnd<Output = Self> + BitOr<Output = Self> {}
 impl Lane for u8 {}
 impl Lane for u16 {}
 impl Lane for u32 {}
@@ -63,8 +64,9 @@ unsafe fn mark<S: Lane, D: Lane>(this: &NanMarker, src: *const u8, dst: *mut u8,
                 for index in 0..count {
                     let (bits, to) = (src.add(index).read_unaligned(), dst.add(index));
                     let is_nan = (bits & exponent == exponent) & (bits & mantissa != S::default());
-                    let converted = to.read_unaligned();
-                    to.write_unaligned(if is_nan { marker } else { converted });
+                    // The NaN gave 0. A choice between the two values would become a branch.
+                    let added = select_unpredictable(is_nan, marker, D::default());
+                    to.write_unaligned(to.read_unaligned() | added);
                 }
             },
         );
