@@ -90,6 +90,7 @@ impl Permutation {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
     pub unsafe fn run(&self, src: *const u8, dst: *mut u8, count: usize) {
+        use crate::kernel::copy::load;
         use std::arch::x86_64::*;
         /// The CPU's own prefetching falls behind at the start of each page.
         const AHEAD: usize = 2048;
@@ -115,8 +116,8 @@ impl Permutation {
                 while left >= records {
                     _mm_prefetch::<_MM_HINT_T0>(src.wrapping_add(ahead).cast());
                     _mm_prefetch::<_MM_HINT_T0>(src.wrapping_add(ahead + second).cast());
-                    let low = _mm512_maskz_loadu_epi8(low, src.cast());
-                    let high = _mm512_maskz_loadu_epi8(high, src.add(second).cast());
+                    let low = load::bytes_of_64(src, low);
+                    let high = load::bytes_of_64(src.add(second), high);
                     let moved = _mm512_permutex2var_epi8(low, index, high);
                     _mm512_mask_storeu_epi8(dst.cast(), written, moved);
                     src = src.wrapping_add(records * src_size);

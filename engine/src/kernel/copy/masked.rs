@@ -1,5 +1,6 @@
 //! Short runs as one AVX-512 move under a byte mask, with no branch on their size.
 
+use super::load;
 use std::arch::x86_64::*;
 
 /// # Safety
@@ -9,7 +10,7 @@ use std::arch::x86_64::*;
 pub unsafe fn copy_up_to_32(src: *const u8, dst: *mut u8, bytes: usize) {
     let mask = _bzhi_u32(u32::MAX, bytes as u32);
     // SAFETY: the mask keeps both accesses to the run.
-    unsafe { _mm256_mask_storeu_epi8(dst.cast(), mask, _mm256_maskz_loadu_epi8(mask, src.cast())) }
+    unsafe { _mm256_mask_storeu_epi8(dst.cast(), mask, load::bytes_of_32(src, mask)) }
 }
 
 /// # Safety
@@ -19,5 +20,5 @@ pub unsafe fn copy_up_to_32(src: *const u8, dst: *mut u8, bytes: usize) {
 pub unsafe fn copy_up_to_64(src: *const u8, dst: *mut u8, bytes: usize) {
     let mask = _bzhi_u64(u64::MAX, bytes as u32);
     // SAFETY: the mask keeps both accesses to the run.
-    unsafe { _mm512_mask_storeu_epi8(dst.cast(), mask, _mm512_maskz_loadu_epi8(mask, src.cast())) }
+    unsafe { _mm512_mask_storeu_epi8(dst.cast(), mask, load::bytes_of_64(src, mask)) }
 }

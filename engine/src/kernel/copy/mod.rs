@@ -5,6 +5,8 @@
 //! except under a mask.
 
 mod grid;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod load;
 #[cfg(target_arch = "aarch64")]
 mod lookup;
 #[cfg(target_arch = "x86_64")]

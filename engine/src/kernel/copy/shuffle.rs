@@ -1,9 +1,8 @@
 //! Gathers small strides with AVX2: load a 16-byte window that holds several runs, and pack them
 //! with a byte shuffle.
 
-use super::{Grid, Step};
+use super::{Grid, Step, load};
 use crate::kernel::{Level, Simd};
-use std::arch::asm;
 use std::arch::x86_64::*;
 
 const WINDOW: usize = 16;
@@ -21,21 +20,6 @@ pub fn suits(simd: Simd, grid: &Grid) -> bool {
         && dst as usize == grid.run
         && (grid.run + 1..=WINDOW.saturating_sub(grid.run)).contains(&(src as usize))
         && simd.level() >= Level::Avx2
-}
-
-/// Loads bytes that may belong to another thread, which Rust's own loads must not.
-///
-/// # Safety
-/// The 16 bytes at `src` are mapped.
-#[inline]
-#[target_feature(enable = "avx2")]
-unsafe fn load_with_gaps(src: *const u8) -> __m128i {
-    let value;
-    // SAFETY: the same contract.
-    unsafe {
-        asm!("vmovdqu {value}, [{src}]", value = out(xmm_reg) value, src = in(reg) src, options(pure, readonly, nostack, preserves_flags));
-    }
-    value
 }
 
 /// Copies the start of each row, and returns how many runs that is. The rest stay for another
@@ -68,8 +52,8 @@ pub unsafe fn copy_most(src: *const u8, dst: *mut u8, grid: &Grid) -> usize {
             for _ in 0..steps {
                 for pair in 0..WINDOWS / 2 {
                     let (src, dst) = inner.advance(src, dst, 2 * pair * runs);
-                    let low = _mm_shuffle_epi8(load_with_gaps(src), first);
-                    let high = _mm_shuffle_epi8(load_with_gaps(src.add(runs * stride)), second);
+                    let low = _mm_shuffle_epi8(load::all_16(src), first);
+                    let high = _mm_shuffle_epi8(load::all_16(src.add(runs * stride)), second);
                     if pairs {
                         _mm_storeu_si128(dst.cast(), _mm_or_si128(low, high));
                     } else {

@@ -78,35 +78,20 @@ impl Ahead {
 #[inline(always)]
 unsafe fn stream_line(level: Level, src: *const u8, dst: *mut u8) {
     #[cfg(target_arch = "x86_64")]
-    use std::arch::x86_64::*;
+    use {super::load, std::arch::x86_64::*};
     // SAFETY: the same contract.
     unsafe {
         match level {
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => _mm512_stream_si512(dst.cast(), _mm512_loadu_si512(src.cast())),
+            Level::Avx512 => _mm512_stream_si512(dst.cast(), load::all_64(src)),
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => {
-                stream_half(src, dst);
-                stream_half(src.add(LINE / 2), dst.add(LINE / 2));
+                for at in [0, LINE / 2] {
+                    _mm256_stream_si256(dst.add(at).cast(), load::all_32(src.add(at)));
+                }
             }
             _ => copy_nonoverlapping(src, dst, LINE),
         }
-    }
-}
-
-/// The bytes may be padding, which the intrinsic would take as integers.
-///
-/// # Safety
-/// As for [`stream_line`], for half a line.
-#[cfg(target_arch = "x86_64")]
-#[inline]
-#[target_feature(enable = "avx2")]
-unsafe fn stream_half(src: *const u8, dst: *mut u8) {
-    use std::{arch::asm, arch::x86_64::__m256i, mem::MaybeUninit};
-    // SAFETY: the same contract.
-    unsafe {
-        let bytes = src.cast::<MaybeUninit<__m256i>>().read_unaligned();
-        asm!("vmovntdq [{}], {}", in(reg) dst, in(ymm_reg) bytes, options(nostack, preserves_flags));
     }
 }
 

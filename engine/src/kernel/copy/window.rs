@@ -1,7 +1,7 @@
 //! Small strides with AVX-512: load a window that holds several runs, permute them to their
 //! places and store them, all under masks. One loop gathers, scatters and does both at once.
 
-use super::Grid;
+use super::{Grid, load};
 use crate::kernel::{Level, Simd};
 use std::arch::x86_64::*;
 
@@ -180,7 +180,7 @@ macro_rules! lanes {
             #[inline(always)]
             unsafe fn load(src: *const u8, mask: u64) -> __m512i {
                 // SAFETY: the trait's contract.
-                unsafe { $load(mask as _, src.cast()) }
+                unsafe { load::$load(src, mask as _) }
             }
 
             #[inline(always)]
@@ -207,7 +207,7 @@ macro_rules! lanes {
 lanes!(
     Words,
     u32,
-    _mm512_maskz_loadu_epi32,
+    words_of_64,
     _mm512_mask_storeu_epi32,
     _mm512_permutexvar_epi32,
     _mm512_permutex2var_epi32,
@@ -217,7 +217,7 @@ lanes!(
 lanes!(
     Bytes,
     u8,
-    _mm512_maskz_loadu_epi8,
+    bytes_of_64,
     _mm512_mask_storeu_epi8,
     _mm512_permutexvar_epi8,
     _mm512_permutex2var_epi8,

@@ -1,0 +1,35 @@
+//! Vector loads of bytes that Rust must not take as integers: padding, which may be uninitialised,
+//! and gaps, which may be another thread's. Assembly gives whatever bits are there.
+//!
+//! Each needs the bytes that it loads to be mapped. A lane outside a mask is 0.
+
+use std::arch::asm;
+use std::arch::x86_64::{__m128i, __m256i, __m512i};
+
+macro_rules! load {
+    ($name:ident($($mask:ident: $bits:ty)?) -> $vector:ty, $features:literal, $register:ident, $code:literal) => {
+        #[inline]
+        #[target_feature(enable = $features)]
+        pub unsafe fn $name(src: *const u8 $(, $mask: $bits)?) -> $vector {
+            let value;
+            // SAFETY: the module's contract.
+            unsafe {
+                asm!(
+                    $code,
+                    value = lateout($register) value,
+                    src = in(reg) src,
+                    $($mask = in(kreg) $mask,)?
+                    options(pure, readonly, nostack, preserves_flags),
+                );
+            }
+            value
+        }
+    };
+}
+
+load!(all_16() -> __m128i, "avx2", xmm_reg, "vmovdqu {value}, [{src}]");
+load!(all_32() -> __m256i, "avx2", ymm_reg, "vmovdqu {value}, [{src}]");
+load!(all_64() -> __m512i, "avx512f", zmm_reg, "vmovdqu64 {value}, [{src}]");
+load!(bytes_of_32(mask: u32) -> __m256i, "avx512bw,avx512vl", ymm_reg, "vmovdqu8 {value} {{{mask}}} {{z}}, [{src}]");
+load!(bytes_of_64(mask: u64) -> __m512i, "avx512bw", zmm_reg, "vmovdqu8 {value} {{{mask}}} {{z}}, [{src}]");
+load!(words_of_64(mask: u16) -> __m512i, "avx512f", zmm_reg, "vmovdqu32 {value} {{{mask}}} {{z}}, [{src}]");
