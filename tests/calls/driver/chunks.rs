@@ -38,7 +38,8 @@ pub fn split(world: &mut World) {
     }
     let dims = Vec::from_iter(extent.iter().map(|&size| dice.within(1 + size / 30, size + 1)));
     let (file_id, file) = (picked.0, picked.1.as_deref().unwrap());
-    let mut positions = memory.and_then(|memory| memory.positions());
+    let mut positions =
+        memory.filter(|memory| memory.has_extent()).and_then(|memory| memory.positions());
     match dice.below(5) {
         0 => (memory_id, positions) = (H5S_ALL, file.positions()),
         1 => (memory_id, positions) = (H5S_BLOCK, Some((0..file.cells.len() as u64).collect())),

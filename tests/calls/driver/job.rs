@@ -41,6 +41,10 @@ impl Elements {
                 }
             }
             (Type::Compound(size, ours), Type::Compound(_, theirs)) => {
+                let is_related = ours.keys().any(|name| theirs.contains_key(name));
+                if !is_related && !ours.is_empty() && !theirs.is_empty() {
+                    return None;
+                }
                 self.copies.extend((src == dst).then_some((from, to, *size)));
                 for (name, (at, a)) in ours {
                     if let Some((other_at, b)) = theirs.get(name) {
@@ -191,6 +195,7 @@ pub struct Arguments {
     pub is_plain: bool,
     /// `None` if the call is refused.
     pub job: Option<Job>,
+    pub has_extents: bool,
     /// What `options` points to.
     _memories: [Memory; 2],
 }
@@ -232,8 +237,14 @@ impl Arguments {
             options: h5slab_plan_options_t { src, dst, ..options(op) },
             is_plain: op == 0 && memories.iter().all(|memory| memory.dims.is_empty()),
             job: job.filter(|job| job.count() == job.dst.offsets.len()),
+            has_extents: models.iter().flatten().all(|space| space.has_extent()),
             _memories: memories,
         }
+    }
+
+    /// For all calls but `H5Dgather`, `H5Dscatter` and their forms without options.
+    pub fn needing_extents(self) -> Self {
+        Self { job: self.job.filter(|_| self.has_extents), ..self }
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Dice, World, succeeds};
 
 pub fn create(world: &mut World) {
     let packed = world.dice.below(5);
-    let arguments = Arguments::random(world, packed);
+    let arguments = Arguments::random(world, packed).needing_extents();
     let Arguments { spaces: [from, to], types: [a, b], ref options, is_plain, .. } = arguments;
     let id = match is_plain {
         true => call!(H5Dplan_create(from, a, to, b, H5P_DEFAULT)),

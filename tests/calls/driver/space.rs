@@ -191,6 +191,22 @@ impl Space {
         self.places().map(position).collect()
     }
 
+    /// The same for an iterator, which also takes rows past the last.
+    pub fn positions_in_any_row(&self) -> Option<Vec<u64>> {
+        let mut grown = self.clone();
+        if let Some(last) = self.places().map(|place| place[0]).max()
+            && let Some(rows) = grown.dims.first_mut()
+        {
+            *rows = u64::try_from(last + 1).ok()?;
+            grown.dims.iter().try_fold(1u64, |elements, &size| elements.checked_mul(size))?;
+        }
+        grown.positions()
+    }
+
+    pub fn has_extent(&self) -> bool {
+        self.class != H5S_SIMPLE || self.rank() > 0
+    }
+
     /// Whether one hyperslab selects just these cells, which rise.
     pub fn is_regular(&self) -> bool {
         let mut elements = 1;

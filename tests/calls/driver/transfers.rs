@@ -10,7 +10,7 @@ use std::slice;
 
 pub fn between(world: &mut World) {
     let packed = world.dice.below(6);
-    let arguments = Arguments::random(world, packed);
+    let arguments = Arguments::random(world, packed).needing_extents();
     let Arguments { spaces: [from, to], types: [a, b], ref options, is_plain, .. } = arguments;
     let (job, dice) = (arguments.job.as_ref(), &mut world.dice);
     let Some(mut trial) = Trial::new(job, dice.one_in(3), dice) else { return };
@@ -59,14 +59,18 @@ pub fn gather(world: &mut World) {
     };
     let has_callback = whole < total || dice.one_in(2);
     let (op, data): (H5D_gather_func_t, _) = (has_callback.then_some(drain), op_data(&mut take));
+    let mut is_right = job.is_some();
     let status = match dice.below(3) {
         0 if is_plain && a == b => call!(H5Dgather(space, src, a, room, buffer, op, data)),
         1 if is_plain => {
             call!(H5Dgather_convert(space, src, a, b, room, buffer, op, data, H5P_DEFAULT))
         }
-        _ => call!(h5slab_gather(space, src, a, b, room, buffer, op, data, options)),
+        _ => {
+            is_right &= arguments.has_extents;
+            call!(h5slab_gather(space, src, a, b, room, buffer, op, data, options))
+        }
     };
-    if succeeds(status, job.is_some()) && !has_callback {
+    if succeeds(status, is_right) && !has_callback {
         take(total);
     }
     staging.check();
@@ -116,23 +120,33 @@ pub fn scatter(world: &mut World) {
     let (data, room) = (op_data(&mut give), longest as usize * size + dice.below(size));
     let buffer = Block::new(2, &(0..room as isize), dice).address(0);
     let (feed, refill): (H5D_scatter_func_t, H5D_refill_func_t) = (Some(feed), Some(refill));
+    let mut is_right = job.is_some() && supply == count;
     let status = match dice.below(5) {
         0 if is_plain && a == b => call!(H5Dscatter(feed, data, a, space, dst)),
         1 if is_plain && a == b => {
             call!(H5Dscatter_buffered(room, buffer, a, space, dst, refill, data))
         }
         2 if is_plain => call!(H5Dscatter_convert(feed, data, a, b, space, dst, H5P_DEFAULT)),
-        3 => call!(h5slab_scatter_buffered(room, buffer, a, b, space, dst, refill, data, options)),
-        _ => call!(h5slab_scatter(feed, data, a, b, space, dst, options)),
+        way => {
+            is_right &= arguments.has_extents;
+            if way == 3 {
+                call!(h5slab_scatter_buffered(
+                    room, buffer, a, b, space, dst, refill, data, options
+                ))
+            } else {
+                call!(h5slab_scatter(feed, data, a, b, space, dst, options))
+            }
+        }
     };
-    succeeds(status, job.is_some() && supply == count);
+    succeeds(status, is_right);
     trial.check(0..supply);
 }
 
 pub fn fill(world: &mut World) {
     let ((space_id, space), (from, to)) = (world.spaces.pick(&mut world.dice), types::pair(world));
     let job = Elements::of(&from, &to).and_then(|elements| {
-        let (positions, elements) = (space?.positions()?, Elements { clears: true, ..elements });
+        let positions = space.filter(|space| space.has_extent())?.positions()?;
+        let elements = Elements { clears: true, ..elements };
         let src = Side::at(&vec![0; positions.len()], elements.src_size);
         let src = Side { span: 0..elements.src_size as isize, ..src };
         Some(Job { src, dst: Side::at(&positions, elements.dst_size), elements })

@@ -46,6 +46,7 @@ fn runs(positions: &[u64]) -> impl Iterator<Item = &[u64]> {
 pub fn by_callback(World { dice, spaces, .. }: &mut World) {
     let (id, space) = spaces.pick(dice);
     let right = space.as_ref().and_then(|space| space.positions());
+    let has_extent = space.as_ref().is_some_and(|space| space.has_extent());
     let dims = space.as_ref().map_or(&[][..], |space| &space.dims);
     let (way, mut seen, mut calls) = (dice.below(3), vec![], 0);
     let mut array = vec![0u8; dims.iter().product::<u64>() as usize];
@@ -75,7 +76,7 @@ pub fn by_callback(World { dice, spaces, .. }: &mut World) {
         1 => call!(h5slab_select_boxes(id, Some(visit_box), data)),
         _ => call!(H5Diterate(array.cast(), H5T_STD_U8LE_g, id, Some(visit_element), data)),
     };
-    succeeds(status, right.is_some());
+    succeeds(status, right.is_some() && (way < 2 || has_extent));
     assert_eq!(seen, right.clone().unwrap_or_default());
     assert!(way != 0 || calls == runs(&seen).count());
 
@@ -89,7 +90,7 @@ pub fn by_callback(World { dice, spaces, .. }: &mut World) {
 
 pub fn by_iterator(World { dice, spaces, iterators, .. }: &mut World) {
     let ((space_id, space), (id, walker)) = (spaces.pick(dice), iterators.pick(dice));
-    let positions = || space?.positions();
+    let positions = || space?.positions_in_any_row();
     match dice.below(6) {
         0 | 1 => {
             let (size, flags) = (dice.within(0, 12), dice.within(0, 4) as u32);
