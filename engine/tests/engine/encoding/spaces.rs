@@ -2,7 +2,7 @@ use super::{assert_refused, hex};
 use h5slab_engine::space::encoding::{Encoder, EncodingError, Readers, decode};
 use h5slab_engine::space::{Axis, Dataspace, Extent, ExtentClass, SetOp};
 
-/// The header and extent of a line of 100.
+/// The header and extent of a line of 100, without a maximum size.
 const LINE: &str = "010008 0c000000 02010001 6400000000000000";
 
 fn on_line(selection: &str) -> Result<Dataspace, EncodingError> {
@@ -54,10 +54,9 @@ fn an_array_without_dimensions_does_not_become_a_scalar() {
 #[test]
 fn many_blocks_decode_in_any_order() {
     const BLOCKS: u32 = 200_000;
-    let mut expected = Dataspace::simple(&[100]).unwrap();
+    let mut expected = on_line("00000000 01000000 00000000 00000000").unwrap();
     let mut bytes = hex(&format!("{LINE} 02000000 03000000 00 04 01000000"));
     bytes.extend(BLOCKS.to_le_bytes());
-    expected.select_none();
     for index in (0..BLOCKS).map(|index| index * 7919 % BLOCKS) {
         let (first, length) = (5 * index, 1 + index % 3);
         bytes.extend([first, first + length - 1].map(u32::to_le_bytes).as_flattened());
