@@ -32,4 +32,3 @@ load!(all_32() -> __m256i, "avx2", ymm_reg, "vmovdqu {value}, [{src}]");
 load!(all_64() -> __m512i, "avx512f", zmm_reg, "vmovdqu64 {value}, [{src}]");
 load!(bytes_of_32(mask: u32) -> __m256i, "avx512bw,avx512vl", ymm_reg, "vmovdqu8 {value} {{{mask}}} {{z}}, [{src}]");
 load!(bytes_of_64(mask: u64) -> __m512i, "avx512bw", zmm_reg, "vmovdqu8 {value} {{{mask}}} {{z}}, [{src}]");
-load!(words_of_64(mask: u16) -> __m512i, "avx512f", zmm_reg, "vmovdqu32 {value} {{{mask}}} {{z}}, [{src}]");

@@ -1,8 +1,9 @@
 //! Small strides with AVX-512: load a window that holds several runs, permute them to their
 //! places and store them, all under masks. One loop gathers, scatters and does both at once.
 
-use super::{Grid, load};
+use super::{Grid, Step};
 use crate::kernel::{Level, Simd};
+use std::arch::asm;
 use std::arch::x86_64::*;
 
 const VECTOR: usize = 64;
@@ -91,66 +92,72 @@ pub fn comb(width: usize, pitch: usize, teeth: usize) -> u128 {
 }
 
 /// # Safety
-/// The CPU has the features of `L`, the grid's sizes are whole lanes, `runs` runs fit in both
-/// windows, and the contract of [`super::copy_grid`] holds.
+/// The CPU has the features of `L`, the grid's sizes are whole lanes, `runs` runs fit in a row
+/// and in both windows, and the contract of [`super::copy_grid`] holds.
 #[inline(always)]
 unsafe fn copy_lanes<L: Lanes>(src: *const u8, dst: *mut u8, grid: &Grid, runs: usize) {
     let Grid { inner, outer, .. } = *grid;
-    let (windows, left_over) = (inner.count / runs, inner.count % runs);
+    let (count, left_over) = (inner.count / runs, inner.count % runs);
+    let windows = Step { count, src: inner.src * runs as isize, dst: inner.dst * runs as isize };
     let whole = Masks::new::<L>(grid, runs);
     let tail = (left_over > 0).then(|| Masks::new::<L>(grid, left_over));
     // SAFETY: each access is masked to the lanes of runs that the row has.
     unsafe {
         let index = L::permutation(whole);
         for row in 0..outer.count {
-            let (mut src, mut dst) = outer.advance(src, dst, row);
-            if whole.high == 0 {
-                for _ in 0..windows {
-                    L::store(dst, whole.dst, L::permute(index, L::load(src, whole.low)));
-                    (src, dst) = inner.advance(src, dst, runs);
-                }
-            } else {
-                for _ in 0..windows {
-                    copy_wide_window::<L>(src, dst, whole, index);
-                    (src, dst) = inner.advance(src, dst, runs);
-                }
-            }
+            let (src, dst) = outer.advance(src, dst, row);
+            L::copy_windows(src, dst, windows, whole, index);
             if let Some(tail) = tail {
-                copy_wide_window::<L>(src, dst, tail, index);
+                let (src, dst) = windows.advance(src, dst, windows.count);
+                L::copy_windows(src, dst, Step { count: 1, ..windows }, tail, index);
             }
         }
     }
 }
 
-/// # Safety
-/// The CPU has the features of `L`, and the masked lanes are selected.
-#[inline(always)]
-unsafe fn copy_wide_window<L: Lanes>(src: *const u8, dst: *mut u8, masks: Masks, index: __m512i) {
-    // SAFETY: the same contract.
-    unsafe {
-        // An empty mask over an unmapped page is allowed but slow, so stay on the first vector.
-        let second = src.wrapping_add(if masks.high == 0 { 0 } else { VECTOR });
-        let (low, high) = (L::load(src, masks.low), L::load(second, masks.high));
-        L::store(dst, masks.dst, L::permute_two(low, index, high));
-    }
-}
-
-/// The instructions for one lane width. Each needs the CPU to have its features, and `load` and
-/// `store` need the masked lanes to be selected.
+/// The instructions for one lane width. Each needs the CPU to have its features.
 trait Lanes {
     const BYTES: usize;
     const COUNT: usize = VECTOR / Self::BYTES;
 
     /// For each destination lane, the source lane that it takes.
     unsafe fn permutation(masks: Masks) -> __m512i;
-    unsafe fn load(src: *const u8, mask: u64) -> __m512i;
-    unsafe fn store(dst: *mut u8, mask: u64, value: __m512i);
-    unsafe fn permute(index: __m512i, value: __m512i) -> __m512i;
-    unsafe fn permute_two(low: __m512i, index: __m512i, high: __m512i) -> __m512i;
+
+    /// There must be at least one window, and the masked lanes of each must be selected.
+    unsafe fn copy_windows(src: *const u8, dst: *mut u8, step: Step, masks: Masks, index: __m512i);
+}
+
+/// The lanes may be padding, which Rust must not take as integers. With only the loads in assembly,
+/// the compiler would set their masks anew for each window.
+macro_rules! each_window {
+    ($src:ident, $dst:ident, $step:ident, $masks:ident, $index:ident, $move:literal, $permute:expr, $($operands:tt)*) => {
+        asm!(
+            ".p2align 5",
+            "2:",
+            concat!($move, " {value} {{{low}}} {{z}}, [{src}]"),
+            $permute,
+            concat!($move, " [{dst}] {{{stored}}}, {value}"),
+            "add {src}, {src_step}",
+            "add {dst}, {dst_step}",
+            "dec {left}",
+            "jnz 2b",
+            src = inout(reg) $src => _,
+            dst = inout(reg) $dst => _,
+            left = inout(reg) $step.count => _,
+            src_step = in(reg) $step.src,
+            dst_step = in(reg) $step.dst,
+            low = in(kreg) $masks.low,
+            stored = in(kreg) $masks.dst,
+            index = in(zmm_reg) $index,
+            value = out(zmm_reg) _,
+            $($operands)*
+            options(nostack),
+        )
+    };
 }
 
 macro_rules! lanes {
-    ($name:ident, $lane:ty, $load:ident, $store:ident, $permute:ident, $permute_two:ident, $compress:ident, $expand:ident) => {
+    ($name:ident, $lane:ty, $move:literal, $permute:literal, $permute_two:literal, $compress:ident, $expand:ident) => {
         struct $name;
 
         impl Lanes for $name {
@@ -177,28 +184,33 @@ macro_rules! lanes {
                 }
             }
 
-            #[inline(always)]
-            unsafe fn load(src: *const u8, mask: u64) -> __m512i {
+            #[inline]
+            #[target_feature(enable = "avx512f,avx512bw")]
+            unsafe fn copy_windows(
+                src: *const u8,
+                dst: *mut u8,
+                step: Step,
+                masks: Masks,
+                index: __m512i,
+            ) {
                 // SAFETY: the trait's contract.
-                unsafe { load::$load(src, mask as _) }
-            }
-
-            #[inline(always)]
-            unsafe fn store(dst: *mut u8, mask: u64, value: __m512i) {
-                // SAFETY: the trait's contract.
-                unsafe { $store(dst.cast(), mask as _, value) }
-            }
-
-            #[inline(always)]
-            unsafe fn permute(index: __m512i, value: __m512i) -> __m512i {
-                // SAFETY: the trait's contract.
-                unsafe { $permute(index, value) }
-            }
-
-            #[inline(always)]
-            unsafe fn permute_two(low: __m512i, index: __m512i, high: __m512i) -> __m512i {
-                // SAFETY: the trait's contract.
-                unsafe { $permute_two(low, index, high) }
+                unsafe {
+                    // An empty mask over an unmapped page is allowed but slow, so skip that load.
+                    if masks.high == 0 {
+                        each_window!(src, dst, step, masks, index, $move,
+                            concat!($permute, " {value}, {index}, {value}"),
+                        )
+                    } else {
+                        each_window!(src, dst, step, masks, index, $move,
+                            concat!(
+                                $move, " {second} {{{high}}} {{z}}, [{src} + 64]\n",
+                                $permute_two, " {value}, {index}, {second}",
+                            ),
+                            high = in(kreg) masks.high,
+                            second = out(zmm_reg) _,
+                        )
+                    }
+                }
             }
         }
     };
@@ -207,20 +219,18 @@ macro_rules! lanes {
 lanes!(
     Words,
     u32,
-    words_of_64,
-    _mm512_mask_storeu_epi32,
-    _mm512_permutexvar_epi32,
-    _mm512_permutex2var_epi32,
+    "vmovdqu32",
+    "vpermd",
+    "vpermt2d",
     _mm512_maskz_compress_epi32,
     _mm512_mask_expand_epi32
 );
 lanes!(
     Bytes,
     u8,
-    bytes_of_64,
-    _mm512_mask_storeu_epi8,
-    _mm512_permutexvar_epi8,
-    _mm512_permutex2var_epi8,
+    "vmovdqu8",
+    "vpermb",
+    "vpermt2b",
     _mm512_maskz_compress_epi8,
     _mm512_mask_expand_epi8
 );
