@@ -3,9 +3,6 @@
 //!
 //! Each needs the bytes that it loads to be mapped. A lane outside a mask is 0.
 
-use std::arch::asm;
-use std::arch::x86_64::{__m128i, __m256i, __m512i};
-
 macro_rules! load {
     ($name:ident($($mask:ident: $bits:ty)?) -> $vector:ty, $features:literal, $register:ident, $code:literal) => {
         #[inline]
@@ -14,7 +11,7 @@ macro_rules! load {
             let value;
             // SAFETY: the module's contract.
             unsafe {
-                asm!(
+                std::arch::asm!(
                     $code,
                     value = lateout($register) value,
                     src = in(reg) src,
@@ -27,8 +24,20 @@ macro_rules! load {
     };
 }
 
-load!(all_16() -> __m128i, "avx2", xmm_reg, "vmovdqu {value}, [{src}]");
-load!(all_32() -> __m256i, "avx2", ymm_reg, "vmovdqu {value}, [{src}]");
-load!(all_64() -> __m512i, "avx512f", zmm_reg, "vmovdqu64 {value}, [{src}]");
-load!(bytes_of_32(mask: u32) -> __m256i, "avx512bw,avx512vl", ymm_reg, "vmovdqu8 {value} {{{mask}}} {{z}}, [{src}]");
-load!(bytes_of_64(mask: u64) -> __m512i, "avx512bw", zmm_reg, "vmovdqu8 {value} {{{mask}}} {{z}}, [{src}]");
+#[cfg(target_arch = "x86_64")]
+mod machine {
+    use std::arch::x86_64::{__m128i, __m256i, __m512i};
+
+    load!(all_16() -> __m128i, "avx2", xmm_reg, "vmovdqu {value}, [{src}]");
+    load!(all_32() -> __m256i, "avx2", ymm_reg, "vmovdqu {value}, [{src}]");
+    load!(all_64() -> __m512i, "avx512f", zmm_reg, "vmovdqu64 {value}, [{src}]");
+    load!(bytes_of_32(mask: u32) -> __m256i, "avx512bw,avx512vl", ymm_reg, "vmovdqu8 {value} {{{mask}}} {{z}}, [{src}]");
+    load!(bytes_of_64(mask: u64) -> __m512i, "avx512bw", zmm_reg, "vmovdqu8 {value} {{{mask}}} {{z}}, [{src}]");
+}
+
+#[cfg(target_arch = "aarch64")]
+mod machine {
+    load!(all_16() -> std::arch::aarch64::uint8x16_t, "neon", vreg, "ldr {value:q}, [{src}]");
+}
+
+pub use machine::*;

@@ -1,10 +1,9 @@
 //! Gathers small strides with NEON: load up to four registers that hold several runs, and pack
 //! them into one with a table lookup. NEON has no masked store, so nothing scatters this way.
 
-use super::Grid;
+use super::{Grid, load};
 use crate::kernel::{Level, Simd};
 use std::arch::aarch64::*;
-use std::arch::asm;
 
 const REGISTER: usize = 16;
 
@@ -83,26 +82,11 @@ unsafe fn pack<const REGISTERS: usize>(
         for row in 0..outer.count {
             let (mut src, mut dst) = outer.advance(src, dst, row);
             for _ in 0..steps {
-                let table = std::array::from_fn(|k| load_with_gaps(src.add(k * REGISTER)));
+                let table = std::array::from_fn(|k| load::all_16(src.add(k * REGISTER)));
                 vst1q_u8(dst, look_up(table, indices));
                 (src, dst) = inner.advance(src, dst, runs);
             }
         }
     }
     steps * runs
-}
-
-/// Loads bytes that may belong to another thread, which Rust's own loads must not.
-///
-/// # Safety
-/// The 16 bytes at `src` are mapped.
-#[inline]
-#[target_feature(enable = "neon")]
-unsafe fn load_with_gaps(src: *const u8) -> uint8x16_t {
-    let value;
-    // SAFETY: the same contract.
-    unsafe {
-        asm!("ldr {value:q}, [{src}]", value = out(vreg) value, src = in(reg) src, options(pure, readonly, nostack, preserves_flags));
-    }
-    value
 }

@@ -5,7 +5,7 @@
 //! except under a mask.
 
 mod grid;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) mod load;
 #[cfg(target_arch = "aarch64")]
 mod lookup;

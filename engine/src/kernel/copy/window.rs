@@ -109,7 +109,7 @@ unsafe fn copy_lanes<L: Lanes>(src: *const u8, dst: *mut u8, grid: &Grid, runs: 
             L::copy_windows(src, dst, windows, whole, index);
             if let Some(tail) = tail {
                 let (src, dst) = windows.advance(src, dst, windows.count);
-                L::copy_windows(src, dst, Step { count: 1, ..windows }, tail, index);
+                L::copy_windows(src, dst, Step::ONCE, tail, index);
             }
         }
     }
