@@ -55,6 +55,9 @@ fn an_array_without_dimensions_does_not_become_a_scalar() {
 fn many_blocks_decode_in_any_order() {
     const BLOCKS: u32 = 200_000;
     let mut expected = on_line("00000000 01000000 00000000 00000000").unwrap();
+    let extent = expected.extent();
+    assert_eq!((extent.class(), extent.elements()), (ExtentClass::Simple, 100));
+    assert_eq!([extent.dims(), extent.max_dims()], [[100]; 2]);
     let mut bytes = hex(&format!("{LINE} 02000000 03000000 00 04 01000000"));
     bytes.extend(BLOCKS.to_le_bytes());
     for index in (0..BLOCKS).map(|index| index * 7919 % BLOCKS) {
