@@ -43,7 +43,7 @@
 //! | select points, or unions and differences of hyperslabs | [`space::Dataspace`] |
 //! | describe records, arrays, strings and enumerations | [`datatype::Datatype`] |
 //! | scatter, or move between two selections | [`plan::Sides`] |
-//! | stream through a small buffer | [`plan::Transfer::run_piece`] |
+//! | go piece by piece through a small buffer | [`plan::Transfer::run_piece`] |
 //! | keep a transfer, and run it many times | [`plan::Plan`] |
 //! | add to the destination instead of replacing it | [`plan::Transfer::accumulating`] |
 //! | redistribute an array between processes | [`exchange`] |

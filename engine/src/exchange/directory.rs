@@ -40,7 +40,7 @@ fn tell_matches<'a>(
 ) -> Result<u64> {
     let mut found = 0;
     for have in haves {
-        let elements = combined(&have.elements, SetOp::And, &want.elements)?;
+        let elements = operated(&have.elements, SetOp::And, &want.elements)?;
         if elements.count() == 0 {
             continue;
         }
@@ -72,7 +72,7 @@ fn check_disjoint(haves: &[Record]) -> Result<()> {
     }
     let other = &haves[good];
     for one in &haves[..good] {
-        let both = combined(&one.elements, SetOp::And, &other.elements)?;
+        let both = operated(&one.elements, SetOp::And, &other.elements)?;
         if both.count() > 0 {
             let (array, element) = (one.array, first_element(&both)?);
             return Err(ExchangeError::HadTwice {
@@ -90,7 +90,7 @@ fn check_disjoint(haves: &[Record]) -> Result<()> {
 fn missing(haves: &[Record], want: &Record) -> Result<ExchangeError> {
     let element = match haves {
         [] => first_element(&want.elements),
-        _ => first_element(&combined(&want.elements, SetOp::NotB, &record::union(haves)?)?),
+        _ => first_element(&operated(&want.elements, SetOp::NotB, &record::union(haves)?)?),
     }?;
     Ok(ExchangeError::Missing { array: want.array, element, rank: want.peer })
 }
@@ -99,9 +99,9 @@ fn meet(a: &Hull, b: &Hull) -> bool {
     a.iter().zip(b).all(|(a, b)| a.first <= b.last && b.first <= a.last)
 }
 
-fn combined(a: &Snapshot, op: SetOp, b: &Snapshot) -> Result<Snapshot> {
+fn operated(a: &Snapshot, op: SetOp, b: &Snapshot) -> Result<Snapshot> {
     let mut result = Dataspace::from(a.clone());
-    result.combine(op, b)?;
+    result.select_with(op, b)?;
     Ok(result.snapshot()?.clone())
 }
 

@@ -68,7 +68,7 @@ impl Holdings {
                     Side::Have => encode(datatype)?,
                     Side::Want => Vec::new(),
                 };
-                survey.grid(array, ranks).split(&share.global, &mut |cell, elements| {
+                survey.cells(array, ranks).split(&share.global, &mut |cell, elements| {
                     let (shares, elements) = ([number; 2], elements.clone());
                     let record = Record { side, array, peer: rank, shares, datatype, elements };
                     outbox.add((cell % ranks as u64) as usize, &record)

@@ -80,7 +80,7 @@ pub fn read(letters: &[Letter]) -> Result<Vec<Record<'_>>> {
 pub fn union(records: &[Record]) -> Result<Snapshot> {
     let mut union = Dataspace::from(records[0].elements.clone());
     for record in &records[1..] {
-        union.combine(SetOp::Or, &record.elements)?;
+        union.select_with(SetOp::Or, &record.elements)?;
     }
     Ok(union.snapshot()?.clone())
 }

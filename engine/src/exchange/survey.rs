@@ -1,6 +1,6 @@
 //! What all ranks must know of the arrays before any selection is sent.
 
-use super::grid::{Grid, Spread};
+use super::cells::{Cells, Spread};
 use super::part::{Part, Share};
 use super::transport::agree;
 use super::{ExchangeError, Result, Settings, Team};
@@ -90,14 +90,14 @@ impl Survey {
         Ok(())
     }
 
-    /// The grid of an array that this rank has a part of.
-    pub fn grid(&self, array: usize, ranks: usize) -> Grid {
+    /// The cells of an array that this rank has a part of.
+    pub fn cells(&self, array: usize, ranks: usize) -> Cells {
         let spread = |fields: &[u64; FIELDS]| Spread {
             first: fields[FIRST],
             last: !fields[NOT_LAST],
             widest: !fields[NOT_WIDEST],
         };
-        Grid::new(&self.dimensions(array).iter().map(spread).collect::<Vec<_>>(), ranks)
+        Cells::new(&self.dimensions(array).iter().map(spread).collect::<Vec<_>>(), ranks)
     }
 }
 

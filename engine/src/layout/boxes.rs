@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 /// A box of the array. Only the first `rank` values of each member count.
 #[derive(Clone, Copy)]
-struct Block {
+struct Region {
     start: [u64; MAX_RANK],
     count: [u64; MAX_RANK],
 }
@@ -30,15 +30,15 @@ struct Boxes<'a, F> {
     dims: &'a [u64],
     coordinates: Coordinates<'a>,
     /// Boxes that may still grow: a plane waits while the rows of the next one are joined.
-    waiting: VecDeque<Block>,
+    waiting: VecDeque<Region>,
     visit: F,
 }
 
 impl<E, F: FnMut(&[u64], &[u64]) -> Result<(), E>> Boxes<'_, F> {
     fn add_node(&mut self, offset: u64, loops: &[Loop], body: &Body) -> Result<(), E> {
         if let Some((outermost, inside)) = loops.split_last() {
-            return match self.as_block(offset, loops, body) {
-                Some(block) => self.add(block),
+            return match self.as_region(offset, loops, body) {
+                Some(region) => self.add(region),
                 None => (0..outermost.count).try_for_each(|turn| {
                     self.add_node(offset + turn * outermost.stride, inside, body)
                 }),
@@ -58,65 +58,65 @@ impl<E, F: FnMut(&[u64], &[u64]) -> Result<(), E>> Boxes<'_, F> {
     }
 
     /// The box between the first and the last element, if it lowers to these very loops.
-    fn as_block(&mut self, offset: u64, loops: &[Loop], body: &Body) -> Option<Block> {
+    fn as_region(&mut self, offset: u64, loops: &[Loop], body: &Body) -> Option<Region> {
         let Body::Run(run) = *body else { return None };
-        let mut block = self.element(offset);
+        let mut region = self.element(offset);
         let last = self.element(offset + reach(loops, body) - 1).start;
         let (mut node, mut pitch) = (Node::run(1), 1);
         for (d, dim) in self.dims.iter().enumerate().rev() {
-            block.count[d] = last[d].checked_sub(block.start[d])? + 1;
-            node.repeat(block.count[d], pitch);
+            region.count[d] = last[d].checked_sub(region.start[d])? + 1;
+            node.repeat(region.count[d], pitch);
             pitch *= dim;
         }
         (matches!(node.body, Body::Run(len) if len == run) && *node.loops == *loops)
-            .then_some(block)
+            .then_some(region)
     }
 
-    fn element(&mut self, offset: u64) -> Block {
-        let mut block = Block { start: [0; MAX_RANK], count: [1; MAX_RANK] };
-        self.coordinates.write(offset, &mut block.start);
-        block
+    fn element(&mut self, offset: u64) -> Region {
+        let mut region = Region { start: [0; MAX_RANK], count: [1; MAX_RANK] };
+        self.coordinates.write(offset, &mut region.start);
+        region
     }
 
     /// A run may cross rows and planes, so it is cut into the largest boxes that it starts with.
     fn add_run(&mut self, mut offset: u64, mut len: u64) -> Result<(), E> {
         while len > 0 {
-            let (mut block, mut elements) = (self.element(offset), 1);
+            let (mut region, mut elements) = (self.element(offset), 1);
             for (d, &dim) in self.dims.iter().enumerate().rev() {
-                block.count[d] = (len / elements).min(dim - block.start[d]);
-                elements *= block.count[d];
-                if block.count[d] < dim {
+                region.count[d] = (len / elements).min(dim - region.start[d]);
+                elements *= region.count[d];
+                if region.count[d] < dim {
                     break;
                 }
             }
-            self.add(block)?;
+            self.add(region)?;
             (offset, len) = (offset + elements, len - elements);
         }
         Ok(())
     }
 
-    fn add(&mut self, mut block: Block) -> Result<(), E> {
+    fn add(&mut self, mut region: Region) -> Result<(), E> {
         let rank = self.dims.len();
-        while let Some(joined) = self.waiting.back().and_then(|last| last.joined(&block, rank)) {
+        while let Some(joined) = self.waiting.back().and_then(|last| last.joined(&region, rank)) {
             self.waiting.pop_back();
-            block = joined;
+            region = joined;
         }
-        self.waiting.push_back(block);
+        self.waiting.push_back(region);
         self.keep_only(rank)
     }
 
     fn keep_only(&mut self, most: usize) -> Result<(), E> {
         let (rank, done) = (self.dims.len(), self.waiting.len().saturating_sub(most));
         (self.waiting.drain(..done))
-            .try_for_each(|block| (self.visit)(&block.start[..rank], &block.count[..rank]))
+            .try_for_each(|region| (self.visit)(&region.start[..rank], &region.count[..rank]))
     }
 }
 
-impl Block {
+impl Region {
     /// The box of both, if its row-major order is this box's elements and then those of `next`.
-    fn joined(&self, next: &Block, rank: usize) -> Option<Block> {
+    fn joined(&self, next: &Region, rank: usize) -> Option<Region> {
         let along = (0..rank).find(|&d| self.start[d] != next.start[d])?;
-        let is_flat = |block: &Block| block.count[..along].iter().all(|&count| count == 1);
+        let is_flat = |region: &Region| region.count[..along].iter().all(|&count| count == 1);
         let inside = along + 1..rank;
         let fits = self.start[along] + self.count[along] == next.start[along]
             && is_flat(self)

@@ -2,8 +2,8 @@
 
 mod pairs;
 
+use super::algebra::operate;
 use super::axis::{check_hyperslab, widen};
-use super::combine::combine;
 use super::toggles::Toggles;
 use super::union::Union;
 use super::{
@@ -243,11 +243,11 @@ impl Dataspace {
             (SetOp::Set, _) => self.set_hyperslab(axes, count),
             (SetOp::Or, Pending::Union(union)) => {
                 if !union.offer(axes, count)? {
-                    self.combine_now(op, axes)?;
+                    self.apply_now(op, axes)?;
                 }
             }
-            (_, Pending::Toggles(_)) => self.combine_now(op, axes)?,
-            _ => self.combine_hyperslab(op, axes, count)?,
+            (_, Pending::Toggles(_)) => self.apply_now(op, axes)?,
+            _ => self.apply_hyperslab(op, axes, count)?,
         }
         Ok(())
     }
@@ -264,12 +264,7 @@ impl Dataspace {
         }
     }
 
-    fn combine_hyperslab(
-        &mut self,
-        op: SetOp,
-        axes: &[Axis],
-        count: u64,
-    ) -> Result<(), SpaceError> {
+    fn apply_hyperslab(&mut self, op: SetOp, axes: &[Axis], count: u64) -> Result<(), SpaceError> {
         let is_inside = || {
             let mut pairs = axes.iter().zip(self.extent().dims());
             pairs.all(|(axis, &size)| axis.is_unlimited() || axis.end() <= size)
@@ -284,17 +279,17 @@ impl Dataspace {
             (SelectionKind::Hyperslab, SetOp::Or) if self.settled.count != UNLIMITED => {
                 let mut union = Box::new(Union::new(self.tree(axes)?));
                 if !union.offer(axes, count)? {
-                    return self.combine_now(op, axes);
+                    return self.apply_now(op, axes);
                 }
                 self.pending = Pending::Union(union);
             }
-            _ => self.combine_now(op, axes)?,
+            _ => self.apply_now(op, axes)?,
         }
         Ok(())
     }
 
     /// The selection is everything or a hyperslab, and neither operand is empty.
-    fn combine_now(&mut self, op: SetOp, axes: &[Axis]) -> Result<(), SpaceError> {
+    fn apply_now(&mut self, op: SetOp, axes: &[Axis]) -> Result<(), SpaceError> {
         let b_unlimited = axes.iter().any(Axis::is_unlimited);
         if !b_unlimited && self.toggle(op, || limited_tree(axes, std::iter::repeat(0)))? {
             return Ok(());
@@ -305,7 +300,7 @@ impl Dataspace {
         }
         let a = self.tree(axes)?;
         let b = limited_tree(axes, a.hull().iter().map(|bounds| bounds.last + 1))?;
-        self.adopt(combine(op, &a, &b)?);
+        self.adopt(operate(op, &a, &b)?);
         Ok(())
     }
 

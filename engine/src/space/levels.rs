@@ -1,6 +1,6 @@
-//! Many trees, combined in batches so that n of them cost n log n.
+//! Many trees, merged in batches so that n of them cost n log n.
 
-use super::combine::{Outcome, combine};
+use super::algebra::{Outcome, operate};
 use super::{SetOp, SpaceError, Spans};
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ impl Levels {
             && self.0[kept - 1].weight / 2 <= tree.weight
         {
             kept -= 1;
-            merged = combine(op, &self.0[kept], tree)?;
+            merged = operate(op, &self.0[kept], tree)?;
         }
         self.0.truncate(kept);
         self.0.extend(merged);
@@ -35,5 +35,5 @@ impl Levels {
 
 /// OR or XOR with a set that may be empty.
 pub(super) fn join(op: SetOp, a: &Arc<Spans>, b: Option<Arc<Spans>>) -> Outcome {
-    b.map_or_else(|| Ok(Some(a.clone())), |b| combine(op, a, &b))
+    b.map_or_else(|| Ok(Some(a.clone())), |b| operate(op, a, &b))
 }

@@ -4,10 +4,10 @@
 //! hyperslab is one [`Axis`] a dimension, and any other hyperslab is a tree of [`Spans`].
 #![forbid(unsafe_code)]
 
+mod algebra;
 mod axis;
 mod blocks;
 mod builder;
-mod combine;
 mod dataspace;
 pub mod encoding;
 mod error;
@@ -24,9 +24,9 @@ mod spans;
 mod toggles;
 mod union;
 
+pub use algebra::SetOp;
 pub use axis::{Axis, Bounds, Hull};
 pub use blocks::Blocks;
-pub use combine::SetOp;
 pub use dataspace::Dataspace;
 pub use error::SpaceError;
 pub use extent::{Extent, ExtentClass};

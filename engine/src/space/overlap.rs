@@ -4,8 +4,8 @@
 //! and then repeated. Within a period, the span with the longer stride is walked block by block
 //! and the other is taken in bulk.
 
+use super::algebra::Merger;
 use super::builder::{Open, max_spans};
-use super::combine::Combiner;
 use super::spans::Below;
 use super::{Axis, SpaceError, Span};
 
@@ -13,7 +13,7 @@ use super::{Axis, SpaceError, Span};
 type Cell = Option<Below>;
 
 pub(super) struct Overlap<'a> {
-    combiner: &'a mut Combiner,
+    merger: &'a mut Merger,
     operands: [&'a Below; 2],
     /// A lone block, or else the axis with the longer stride.
     coarse: Axis,
@@ -25,16 +25,16 @@ pub(super) struct Overlap<'a> {
 }
 
 impl<'a> Overlap<'a> {
-    pub fn new(combiner: &'a mut Combiner, a: &'a Span, b: &'a Span) -> Self {
+    pub fn new(merger: &'a mut Merger, a: &'a Span, b: &'a Span) -> Self {
         let operands = [&a.below, &b.below];
-        let mut sides = [(a, combiner.op.keeps_a()), (b, combiner.op.keeps_b())];
+        let mut sides = [(a, merger.op.keeps_a()), (b, merger.op.keeps_b())];
         let coarseness = |span: &Span| (span.axis.count == 1, span.axis.stride);
         if coarseness(a) < coarseness(b) {
             sides.reverse();
         }
         let [(coarse, coarse_only), (fine, fine_only)] =
             sides.map(|(span, kept)| (span.axis, kept.then(|| span.below.clone())));
-        Self { combiner, operands, coarse, fine, coarse_only, fine_only, both: None }
+        Self { merger, operands, coarse, fine, coarse_only, fine_only, both: None }
     }
 
     /// Adds the result from `from` up to `to`.
@@ -49,21 +49,21 @@ impl<'a> Overlap<'a> {
         let sample = self.sample(from, period)?;
         let Some(first) = sample.first() else { return Ok(()) };
         if first.axis.block == period {
-            return self.combiner.builder.interval(node, from, to, &first.below);
+            return self.merger.builder.interval(node, from, to, &first.below);
         }
         // A period that starts where a block ends cuts no block in two.
         let origin = first.axis.start + first.axis.block;
         let periods = (to - origin) / period;
         self.walk(node, from, origin)?;
         let pattern = self.sample(origin, period)?;
-        self.combiner.builder.repeat(node, &pattern, period, periods)?;
+        self.merger.builder.repeat(node, &pattern, period, periods)?;
         self.walk(node, origin + periods * period, to)
     }
 
     fn sample(&mut self, from: u64, length: u64) -> Result<Vec<Span>, SpaceError> {
-        let scratch = self.combiner.builder.open();
+        let scratch = self.merger.builder.open();
         self.walk(scratch, from, from + length)?;
-        Ok(self.combiner.builder.take(scratch)?)
+        Ok(self.merger.builder.take(scratch)?)
     }
 
     fn walk(&mut self, node: Open, mut from: u64, to: u64) -> Result<(), SpaceError> {
@@ -106,7 +106,7 @@ impl<'a> Overlap<'a> {
         from: u64,
         to: u64,
     ) -> Result<(), SpaceError> {
-        cell.map_or(Ok(()), |below| self.combiner.builder.clipped(node, axis, (from, to), &below))
+        cell.map_or(Ok(()), |below| self.merger.builder.clipped(node, axis, (from, to), &below))
     }
 
     /// Adds a stretch that lies within one coarse block.
@@ -117,9 +117,9 @@ impl<'a> Overlap<'a> {
         }
         let both = match &self.both {
             Some(known) => known,
-            None => self.both.insert(self.combiner.under_both(self.operands[0], self.operands[1])?),
+            None => self.both.insert(self.merger.under_both(self.operands[0], self.operands[1])?),
         };
-        let builder = &mut self.combiner.builder;
+        let builder = &mut self.merger.builder;
         match (both, &self.coarse_only) {
             (Some(both), Some(gap)) if builder.same(both, gap) => {
                 builder.interval(node, from, to, both)

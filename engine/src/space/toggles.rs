@@ -1,6 +1,6 @@
 //! Small changes to a large tree, each at the cost of the part that it touches.
 
-use super::combine::{Outcome, combine};
+use super::algebra::{Outcome, operate};
 use super::levels::{Levels, SHORT_AXIS, join};
 use super::{SetOp, SpaceError, Spans};
 use std::sync::Arc;
@@ -33,7 +33,7 @@ impl Toggles {
         }
         let mut held = None;
         for level in self.levels.0.iter().rev() {
-            if let Some(part) = combine(SetOp::And, level, operand)? {
+            if let Some(part) = operate(SetOp::And, level, operand)? {
                 held = join(SetOp::Xor, &part, held)?;
             }
         }

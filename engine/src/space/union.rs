@@ -1,8 +1,8 @@
 //! A union of many hyperslabs, merged in batches so that n of them cost n log n.
 
+use super::algebra::{Outcome, operate};
 use super::axis::widen;
 use super::builder::Builder;
-use super::combine::{Outcome, combine};
 use super::levels::{Levels, SHORT_AXIS};
 use super::{Axes, Axis, Bounds, Hull, SetOp, SpaceError, Spans};
 use crate::memory::{TryGrow, vec_for};
@@ -115,7 +115,7 @@ impl Union {
             let ranges = batch.ranges();
             let mut near = self.levels.0.iter().filter(|level| level.may_reach(&ranges));
             let fresh = near.try_fold(Some(batch), |rest, level| {
-                rest.map_or(Ok(None), |rest| combine(SetOp::NotB, &rest, level))
+                rest.map_or(Ok(None), |rest| operate(SetOp::NotB, &rest, level))
             })?;
             fresh.map_or(Ok(()), |fresh| self.levels.add(SetOp::Or, fresh))?;
         }

@@ -11,7 +11,7 @@ fn operand(space_id: hid_t, argument: &str) -> Result<Dataspace> {
     copy_of(space_id).map_err(|failure| failure.about(argument))
 }
 
-fn combining_op(op: H5S_seloper_t) -> Result<SetOp> {
+fn set_operation(op: H5S_seloper_t) -> Result<SetOp> {
     match set_op(op) {
         Ok(SetOp::Set) | Err(_) => Err(wrong_op(op, "OR, AND, XOR, NOTB or NOTA")),
         accepted => accepted,
@@ -46,7 +46,7 @@ pub extern "C" fn H5Scombine_select(
 ) -> hid_t {
     enter(c"H5Scombine_select", H5I_INVALID_HID, || {
         let mut space = operand(space1_id, "space1_id")?;
-        space.combine(combining_op(op)?, operand(space2_id, "space2_id")?.snapshot()?)?;
+        space.select_with(set_operation(op)?, operand(space2_id, "space2_id")?.snapshot()?)?;
         SPACES.insert(space)
     })
 }
@@ -63,7 +63,7 @@ pub extern "C" fn H5Smodify_select(
     enter(c"H5Smodify_select", -1, || {
         let mut other = operand(space2_id, "space2_id")?;
         SPACES.edit(space1_id, |space| {
-            space.combine(combining_op(op)?, other.snapshot()?)?;
+            space.select_with(set_operation(op)?, other.snapshot()?)?;
             Ok(0)
         })
     })

@@ -47,7 +47,7 @@ mod c {
     pub use h5slab::abi::*;
     pub use h5slab::extension::variables::{control::*, performance::*};
     pub use h5slab::extension::{abi::*, chunks::*, iterate::*, nonblocking::*, plan::*};
-    pub use h5slab::extension::{reduce::*, staged::*, stream::*, transfer::*};
+    pub use h5slab::extension::{packing::*, packing_options::*, reduce::*, transfer::*};
     pub use h5slab::standalone::datatype::{change::*, convert::*, create::*, encoding::*};
     pub use h5slab::standalone::datatype::{members::*, predefined::*, *};
     pub use h5slab::standalone::error::{handler::*, *};

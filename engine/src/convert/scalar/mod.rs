@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 
 use super::{ConvertError, Exception, ExceptionHandler, Stopped, Verdict};
 use crate::datatype::{Class, Datatype, Machine, Number, Packed, Padding};
-use crate::kernel::number::{Form, Limbs, NanMarker, NumberKernel, StagedKernel, Word};
+use crate::kernel::number::{Chain, Form, Limbs, NanMarker, NumberKernel, Word};
 use crate::kernel::{DefaultFloats, Simd};
 use crate::memory::OutOfMemory;
 use exact::Registers;
@@ -42,7 +42,7 @@ pub(super) struct Scalar {
 
 #[derive(Debug)]
 struct Kernels {
-    convert: StagedKernel,
+    convert: Chain,
     /// How many of the kernels' numbers an element is.
     parts: usize,
     exceptions: Exceptions,
@@ -54,7 +54,7 @@ struct Kernels {
 enum Exceptions {
     Never,
     /// With the kernel that makes doubles of the source.
-    Screened(Screen, StagedKernel),
+    Screened(Screen, Chain),
     /// Only the exact arithmetic tells.
     Anywhere,
 }
@@ -66,16 +66,15 @@ impl Kernels {
         if matches!(dst.1.coding, Coding::Bitfield) && dst.1.size < src.1.size {
             return None;
         }
-        let convert = StagedKernel::new((from, src.1.parts), (to, dst.1.parts), simd)?;
+        let convert = Chain::new((from, src.1.parts), (to, dst.1.parts), simd)?;
         let doubles = Form::Packed(Packed::Machine(Machine::native(Number::F64)));
         let exceptions = match (from, to) {
             (Form::Packed(_), Form::Packed(_)) if src.1.parts == dst.1.parts => {
                 match Screen::new(src.1, dst.1) {
                     None => Exceptions::Never,
-                    Some(screen) => Exceptions::Screened(
-                        screen,
-                        StagedKernel::new((from, 1), (doubles, 1), simd)?,
-                    ),
+                    Some(screen) => {
+                        Exceptions::Screened(screen, Chain::new((from, 1), (doubles, 1), simd)?)
+                    }
                 }
             }
             _ => Exceptions::Anywhere,
@@ -201,7 +200,7 @@ impl Run<'_> {
     /// # Safety
     /// See [`Run`]. The kernel is that of the conversion, and `count` is in its numbers.
     #[inline(always)]
-    unsafe fn unscreened(&self, convert: &StagedKernel, count: usize) {
+    unsafe fn unscreened(&self, convert: &Chain, count: usize) {
         let (Scalar { src: from, dst: to, nan, .. }, floats) =
             (self.scalar, DefaultFloats::enter());
         // SAFETY: the same contract, and with a marker each number is an element.
@@ -220,9 +219,9 @@ impl Run<'_> {
     /// See [`Run`]. The kernels are those of the conversion.
     unsafe fn screened(
         &self,
-        convert: &StagedKernel,
+        convert: &Chain,
         screen: &Screen,
-        to_doubles: &StagedKernel,
+        to_doubles: &Chain,
         count: usize,
     ) -> Result<(), Stopped> {
         let Scalar { src: from, dst: to, .. } = self.scalar;

@@ -4,6 +4,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod chain;
 mod extended;
 #[cfg(target_arch = "x86_64")]
 mod halving;
@@ -16,14 +17,13 @@ mod picked;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod spaced;
-mod staged;
 mod tiny;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod vector;
 mod word;
 
+pub(crate) use chain::{Chain, Form};
 pub(crate) use marker::NanMarker;
-pub(crate) use staged::{Form, StagedKernel};
 pub(crate) use word::{Limbs, Word};
 
 use super::{DefaultFloats, Simd};

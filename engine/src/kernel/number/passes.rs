@@ -1,4 +1,4 @@
-//! The passes of [`super::StagedKernel`]. The compiler vectorises all but those of IEEE halves.
+//! The passes of [`super::Chain`]. The compiler vectorises all but those of IEEE halves.
 
 use super::tiny::{self, Tiny};
 use super::{Simd, extended};

@@ -78,13 +78,13 @@ impl<S: Side> Pieces<S> {
         if file.count() == 0 {
             return Ok(Self(Vec::new().into_iter()));
         }
-        let (mut grid, mut partner) = (Grid::new(arrays), RunReader::new(memory));
+        let (mut finder, mut partner) = (ChunkFinder::new(arrays), RunReader::new(memory));
         let mut shares = Shares::<S> { list: Vec::new(), places: HashMap::default() };
         file.walk(0, file.count(), |at, batch| {
             batch.each_run(at, |at, len| {
                 let (mut offset, end) = (at.array, at.array + len);
                 while offset < end {
-                    let (number, within, room) = grid.locate(offset);
+                    let (number, within, room) = finder.locate(offset);
                     let (in_memory, len) = partner.take(room.min(end - offset));
                     let share = shares.of(number)?;
                     share.count += len;
@@ -160,7 +160,7 @@ impl Hasher for NumberHasher {
 
 /// Finds the chunk of an offset in the file. It remembers the row, so that a step within one
 /// needs a single division.
-struct Grid {
+struct ChunkFinder {
     /// The sizes of the file and of a chunk along a row.
     width: u64,
     chunk_width: u64,
@@ -179,7 +179,7 @@ struct Outer {
     within_pitch: u64,
 }
 
-impl Grid {
+impl ChunkFinder {
     fn new(arrays: &Arrays) -> Self {
         let mut sizes = arrays.file.iter().zip(&arrays.chunk).rev();
         // Rows that are as long in the chunk as in the file join, so that no run is cut at them.

@@ -1,7 +1,7 @@
 //! Changes that take a second dataspace.
 
 use super::{Dataspace, Pending};
-use crate::space::combine::combine;
+use crate::space::algebra::operate;
 use crate::space::union::Union;
 use crate::space::{Selection, SelectionKind, SetOp, Snapshot, SpaceError, Spans, UNLIMITED};
 use std::sync::Arc;
@@ -25,7 +25,7 @@ impl Dataspace {
 
     /// Combines the selection with that of `other`. Neither is a list of points, and offsets play
     /// no part.
-    pub fn combine(&mut self, op: SetOp, other: &Snapshot) -> Result<(), SpaceError> {
+    pub fn select_with(&mut self, op: SetOp, other: &Snapshot) -> Result<(), SpaceError> {
         self.settled.check_same_rank(other)?;
         self.check_rank(other.extent.rank())?;
         if self.kind() == SelectionKind::Points || matches!(other.selection, Selection::Points(_)) {
@@ -39,11 +39,11 @@ impl Dataspace {
         }
         match other.axes() {
             Some(axes) => self.select_hyperslab(op, &axes),
-            None => self.combine_tree(op, other.tree()?),
+            None => self.apply_tree(op, other.tree()?),
         }
     }
 
-    fn combine_tree(&mut self, op: SetOp, tree: Arc<Spans>) -> Result<(), SpaceError> {
+    fn apply_tree(&mut self, op: SetOp, tree: Arc<Spans>) -> Result<(), SpaceError> {
         if self.settled.count == 0 {
             self.adopt(op.keeps_b().then_some(tree));
             return Ok(());
@@ -55,7 +55,7 @@ impl Dataspace {
             return Ok(());
         }
         self.snapshot()?;
-        self.adopt(combine(op, &self.tree(&tree.ranges())?, &tree)?);
+        self.adopt(operate(op, &self.tree(&tree.ranges())?, &tree)?);
         Ok(())
     }
 

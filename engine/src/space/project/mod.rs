@@ -8,7 +8,7 @@ mod numbers;
 mod pick;
 mod place;
 
-use super::combine::{Outcome, combine};
+use super::algebra::{Outcome, operate};
 use super::shift::{Shift, shifted};
 use super::{
     Axes, Axis, Bounds, Dataspace, PointOp, Selection, SetOp, Snapshot, SpaceError, Spans,
@@ -110,7 +110,7 @@ impl Snapshot {
         let kept = if movable == tree.ranges() {
             Some(tree)
         } else {
-            combine(SetOp::And, &tree, &Spans::regular(&movable)?)?
+            operate(SetOp::And, &tree, &Spans::regular(&movable)?)?
         };
         kept.map(|kept| shifted(&kept, &shift)).transpose()
     }

@@ -1,8 +1,8 @@
 //! Finds the numbers of a source's elements that lie in a window.
 
 use super::numbers::{List, Numbers};
+use crate::space::algebra::{ending_after, operate};
 use crate::space::builder::{PairMemo, max_spans};
-use crate::space::combine::{combine, ending_after};
 use crate::space::overlap::least_common_multiple;
 use crate::space::{Axis, SetOp, SpaceError, Span, Spans};
 use std::sync::Arc;
@@ -127,8 +127,8 @@ fn common(a: Axis, b: Axis, from: u64, to: u64) -> Result<Option<Arc<Spans>>, Sp
         return Ok(None);
     }
     let stretch = Spans::regular(&[Axis::interval(from, to - from)])?;
-    let Some(near) = combine(SetOp::And, &stretch, &Spans::regular(&[a])?)? else {
+    let Some(near) = operate(SetOp::And, &stretch, &Spans::regular(&[a])?)? else {
         return Ok(None);
     };
-    combine(SetOp::And, &near, &Spans::regular(&[b])?)
+    operate(SetOp::And, &near, &Spans::regular(&[b])?)
 }

@@ -4,8 +4,8 @@
 
 use super::numbers::Numbers;
 use crate::memory::with_room;
+use crate::space::algebra::Outcome;
 use crate::space::builder::{Builder, Open, max_spans};
-use crate::space::combine::Outcome;
 use crate::space::overlap::least_common_multiple;
 use crate::space::{SpaceError, Span, Spans};
 use std::collections::HashMap;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 const N: u64 = 5_000_000_000;
 const LINE: [u64; 1] = [1 << 62];
 
-fn combined(a: Axis, op: SetOp, b: Axis) -> Selection {
+fn operated(a: Axis, op: SetOp, b: Axis) -> Selection {
     let mut space = slab(&LINE, &[a]);
     space.select_hyperslab(op, &[b]).unwrap();
     selection(&mut space)
@@ -26,7 +26,7 @@ fn regular_results_stay_regular() {
         (axis(0, 10, N, 3), SetOp::Or, axis(5, 10, N, 3), axis(0, 5, 2 * N, 3)),
         (axis(0, 10, N, 3), SetOp::Or, axis(10 * N, 10, N, 3), axis(0, 10, 2 * N, 3)),
     ] {
-        assert_eq!(combined(a, op, b), regular(&[expected]), "{a:?} {op:?} {b:?}");
+        assert_eq!(operated(a, op, b), regular(&[expected]), "{a:?} {op:?} {b:?}");
     }
 }
 
@@ -34,14 +34,14 @@ fn regular_results_stay_regular() {
 fn coprime_strides_find_their_meetings() {
     let (p, q) = (1_000_000_007, 1_000_000_009);
     let (a, b) = (axis(p, p, 3 * q, 1), axis(q, q, 3 * p, 1));
-    assert_eq!(combined(a, SetOp::And, b), regular(&[axis(p * q, p * q, 3, 1)]));
+    assert_eq!(operated(a, SetOp::And, b), regular(&[axis(p * q, p * q, 3, 1)]));
     let short = axis(p, p, q - 1, 1);
-    assert_eq!(combined(short, SetOp::NotB, b), regular(&[short]));
+    assert_eq!(operated(short, SetOp::NotB, b), regular(&[short]));
 }
 
 #[test]
 fn a_block_in_a_progression_is_three_spans() {
-    let found = combined(axis(3, 10, N, 1), SetOp::Or, Axis::interval(N, 100));
+    let found = operated(axis(3, 10, N, 1), SetOp::Or, Axis::interval(N, 100));
     let Selection::Irregular(tree) = found else { panic!("{found:?}") };
     let axes = Vec::from_iter(tree.spans().iter().map(|span| span.axis));
     let after = axis(N + 103, 10, N - N / 10 - 10, 1);

@@ -169,7 +169,7 @@ fn dataspaces_combine_as_sets() {
             let (a, b) = (a.binary_search(at).is_ok(), b.binary_search(at).is_ok());
             [a || b, a != b, a && !b, a && b, b && !a][which]
         }));
-        space.combine(OPS[which], &other).unwrap();
+        space.select_with(OPS[which], &other).unwrap();
         assert_eq!(space.count(), Ok(expected.len() as u64));
         assert_eq!(offsets(&settled(space)), expected);
     });

@@ -66,20 +66,20 @@ impl Form {
 
 /// The loops between two numbers.
 #[derive(Clone, Debug)]
-pub struct StagedKernel {
+pub struct Chain {
     steps: SmallVec<[Step; 5]>,
     src_size: usize,
     dst_size: usize,
 }
 
-impl StagedKernel {
+impl Chain {
     /// Each side comes with its number of parts. If both are complex, each part counts as a number.
     /// `None` for the few pairs that the passes would get wrong.
     pub fn new(
         (src, src_parts): (Form, usize),
         (dst, dst_parts): (Form, usize),
         simd: Simd,
-    ) -> Option<StagedKernel> {
+    ) -> Option<Chain> {
         let loops = passes::for_level(simd);
         let mut steps = Steps { list: SmallVec::new(), loops, simd };
         let (mut src_size, mut dst_size) = (src.size(), dst.size());
@@ -92,7 +92,7 @@ impl StagedKernel {
             steps.pass(loops.complex[dst_size.ilog2() as usize][1]);
             dst_size *= 2;
         }
-        Some(StagedKernel { steps: steps.list, src_size, dst_size })
+        Some(Chain { steps: steps.list, src_size, dst_size })
     }
 
     /// # Safety

@@ -29,9 +29,9 @@ impl Cuts {
     }
 }
 
-pub struct Grid(SmallVec<[Cuts; 4]>);
+pub struct Cells(SmallVec<[Cuts; 4]>);
 
-impl Grid {
+impl Cells {
     /// At least as many cells as `ranks`, if there is room. They cover what is had and are shaped
     /// like its parts, so that a part meets few cells and a cell few parts.
     pub fn new(spreads: &[Spread], ranks: usize) -> Self {

@@ -40,17 +40,17 @@ impl SetOp {
 pub(super) type Outcome = Result<Option<Arc<Spans>>, SpaceError>;
 
 /// Applies `op` to two trees of one rank.
-pub(super) fn combine(op: SetOp, a: &Arc<Spans>, b: &Arc<Spans>) -> Outcome {
-    Combiner { op, builder: Builder::new(), results: PairMemo::new() }.sweep(a, b)
+pub(super) fn operate(op: SetOp, a: &Arc<Spans>, b: &Arc<Spans>) -> Outcome {
+    Merger { op, builder: Builder::new(), results: PairMemo::new() }.sweep(a, b)
 }
 
-pub(super) struct Combiner {
+pub(super) struct Merger {
     pub op: SetOp,
     pub builder: Builder,
     results: PairMemo<Option<Arc<Spans>>>,
 }
 
-impl Combiner {
+impl Merger {
     /// What lies under a coordinate that both operands hold; `None` if the result lacks it.
     pub fn under_both(&mut self, a: &Below, b: &Below) -> Result<Option<Below>, SpaceError> {
         let (Some(left), Some(right)) = (a, b) else {
