@@ -12,7 +12,7 @@ find_package(Threads REQUIRED)
 
 set(simd_levels portable)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  list(APPEND simd_levels avx2 avx512)
+  list(APPEND simd_levels avx2 avx512 avx512vbmi)
 elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   list(APPEND simd_levels neon)
 endif()

@@ -18,10 +18,14 @@ static void the_text_names_layouts_conversion_and_kernels(void) {
     CHECK(strstr(text, "source: 1000 times at stride 3: a run of 1, from element 1"));
     CHECK(strstr(text, "destination: packed"));
     CHECK(strstr(text, "conversion: f64 to f32"));
-    /* Only AVX2 converts in one pass at this stride. */
-    const char *route = strstr(text, "(avx2)") ? "route: picked and packed" : "route: staged";
-    CHECK(strstr(text, route));
-    CHECK(strstr(text, "kernels: permute, convert") || strstr(text, "kernels: strided, convert"));
+    /* The other levels convert these in one pass. */
+    if (strstr(text, "(portable)") || strstr(text, "(neon)")) {
+        CHECK(strstr(text, "schedule: staged in blocks of 1000\n  in: 1000 times by 24 and 8 bytes"));
+        CHECK(strstr(text, "kernels: permute, convert") || strstr(text, "kernels: strided, convert"));
+    } else {
+        CHECK(strstr(text, "schedule: 1000 times by 24 and 4 bytes: a pattern of runs of 4 bytes"));
+        CHECK(strstr(text, "kernels: convert ("));
+    }
 }
 
 static void a_short_buffer_gets_the_start(void) {

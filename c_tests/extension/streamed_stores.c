@@ -44,32 +44,27 @@ static void every_layout_and_conversion(void) {
     set_control("threads", 1);
 }
 
-static void check_streams(selection_t from, selection_t to, types_t types, size_t shift,
-                          const char *route) {
+static void check_streams(selection_t from, selection_t to, types_t types, size_t shift) {
     trial_t trial = trial_of(from, to, types, shift);
     CHECK_EQ(run(&trial), can_stream() ? trial.output_bytes : 0);
-    CHECK_EQ(plan_says(trial.plan, route), can_stream());
+    CHECK_EQ(plan_says(trial.plan, "bypass the cache"), can_stream());
     check_and_close(&trial);
 }
 
 static void every_place_in_a_cache_line(void) {
-    selection_t rows = selection_of(ROWS, 17, 1031), lattice = selection_of(LATTICE, 17, 1031);
+    selection_t rows = selection_of(ROWS, 17, 1031), long_rows = selection_of(ROWS, 3, 2053);
     selection_t packed = selection_of(PACKED, 17, 1031), runs = selection_of(LONG_RAGGED, 17, 1031);
-    selection_t packed_too = selection_of(ONE_RUN, 17, 1031);
+    selection_t packed_too = selection_of(ONE_RUN, 17, 1031), long_packed = selection_of(PACKED, 3, 2053);
     for (size_t shift = 0; shift < LINE; shift += (LINE / SCALED(LINE)) | 1) {
         describe_case("shift %zu", shift);
-        check_streams(rows, packed, types_of(BYTES), shift, "run by run, with stores");
-        check_streams(packed, rows, types_of(BYTES), shift, "run by run, with stores");
-        check_streams(rows, runs, types_of(INTS), shift, "run by run, with stores");
-        check_streams(packed, packed_too, types_of(RECORDS), shift, "small blocks, with stores");
-        /* With AVX-512 these are streamed as they are picked. */
-        for (int pair = 0; pair < 2; pair++) {
-            trial_t trial = trial_of(lattice, packed, types_of(pair ? WIDENED : INTS), shift);
-            run(&trial);
-            check_and_close(&trial);
-        }
+        check_streams(rows, packed, types_of(BYTES), shift);
+        check_streams(packed, rows, types_of(BYTES), shift);
+        check_streams(rows, runs, types_of(INTS), shift);
+        check_streams(packed, packed_too, types_of(RECORDS), shift);
+        check_streams(long_rows, long_packed, types_of(WIDENED), shift);
     }
-    free(rows.at), free(lattice.at), free(packed.at), free(runs.at), free(packed_too.at);
+    free(rows.at), free(packed.at), free(runs.at), free(packed_too.at);
+    free(long_rows.at), free(long_packed.at);
 }
 
 /* From less than a line to just over two blocks. */
@@ -77,7 +72,7 @@ static void every_length_of_the_last_block(void) {
     for (size_t count = 1; count < 530; count++) {
         describe_case("%zu elements", count);
         selection_t from = selection_of(ONE_RUN, 1, count), to = selection_of(PACKED, 1, count);
-        check_streams(from, to, types_of(WIDENED), random_below(LINE), "small blocks, with stores");
+        check_streams(from, to, types_of(WIDENED), random_below(LINE));
         free(from.at), free(to.at);
         close_owned_spaces();
     }

@@ -15,8 +15,8 @@ enum { TEXT = H5SLAB_VAR_TEXT_SIZE, LINE = 1024 };
 
 /* The values of `simd`, and how a message lists them. */
 #if defined __x86_64__
-static const char *const levels[] = {"portable", "avx2", "avx512"};
-#define LEVELS "portable, avx2 or avx512 (0 to 2)"
+static const char *const levels[] = {"portable", "avx2", "avx512", "avx512vbmi"};
+#define LEVELS "portable, avx2, avx512 or avx512vbmi (0 to 3)"
 #elif defined __aarch64__
 static const char *const levels[] = {"portable", "neon"};
 #define LEVELS "portable or neon (0 to 1)"

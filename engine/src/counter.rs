@@ -79,16 +79,19 @@ static SHARED: Counts = Counts::new();
 /// The sums at the last reset. Resetting cannot clear the blocks, as only owners write them.
 static AT_RESET: Counts = Counts::new();
 
-#[inline(always)]
-pub fn add(counter: Counter, n: u64) {
-    add_to_each([counter], n);
-}
+/// Where the calling thread counts. Finding it costs more than adding to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Tally(Option<&'static local::Block>);
 
-#[inline(always)]
-pub fn add_to_each<const N: usize>(counters: [Counter; N], n: u64) {
-    let block = local::own();
-    for counter in counters {
-        match block {
+impl Tally {
+    #[inline(always)]
+    pub fn own() -> Self {
+        Self(local::own())
+    }
+
+    #[inline(always)]
+    pub fn add(self, counter: Counter, n: u64) {
+        match self.0 {
             Some(block) => {
                 let count = block.counts.count(counter);
                 count.store(count.load(Relaxed).wrapping_add(n), Relaxed);
@@ -96,6 +99,17 @@ pub fn add_to_each<const N: usize>(counters: [Counter; N], n: u64) {
             None => _ = SHARED.count(counter).fetch_add(n, Relaxed),
         }
     }
+}
+
+#[inline(always)]
+pub fn add(counter: Counter, n: u64) {
+    Tally::own().add(counter, n);
+}
+
+#[inline(always)]
+pub fn add_to_each<const N: usize>(counters: [Counter; N], n: u64) {
+    let tally = Tally::own();
+    counters.into_iter().for_each(|counter| tally.add(counter, n));
 }
 
 /// Lowers a [`Class::Level`]. One thread's share may wrap below zero; the sum does not.

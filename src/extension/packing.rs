@@ -9,7 +9,7 @@ use crate::{Library, argument};
 use core::ffi::c_void;
 use h5slab_engine::kernel::copy::Scatter;
 use h5slab_engine::layout::Layout;
-use h5slab_engine::plan::{Sides, SmallCopy};
+use h5slab_engine::plan::{Sides, SmallCopy, Transfer};
 
 /// `H5Dgather` with conversion from `src_type` to `dst_type`. `dst_buf_size` rounds down to whole
 /// elements of `dst_type`. `op` may be null if they all fit.
@@ -105,18 +105,21 @@ pub(crate) unsafe fn gather(
         return Err(needs_callback(dst_buf_size, total as usize * size));
     }
 
-    let mut done = 0;
-    while done < total {
-        let count = per_buffer.min(total - done);
-        // SAFETY: the selection has these elements, and `dst_buf` has room for them.
-        unsafe { transfer.run_piece(src, dst, done, count)? };
-        if let Some(op) = op {
-            // SAFETY: the caller vouches for the callback.
-            check_callback(unsafe { op(dst_buf, count as usize * size, op_data) })?;
+    let each_buffer = |transfer: &Transfer| {
+        let mut done = 0;
+        while done < total {
+            let count = per_buffer.min(total - done);
+            // SAFETY: the selection has these elements, and `dst_buf` has room for them.
+            unsafe { transfer.run_piece(src, dst, done, count)? };
+            if let Some(op) = op {
+                // SAFETY: the caller vouches for the callback.
+                check_callback(unsafe { op(dst_buf, count as usize * size, op_data) })?;
+            }
+            done += count;
         }
-        done += count;
-    }
-    Ok(0)
+        Ok(0)
+    };
+    if per_buffer < total { transfer.scheduled(each_buffer) } else { each_buffer(&transfer) }
 }
 
 /// Scatters from buffers of the callback's own.
@@ -213,22 +216,33 @@ unsafe fn scatter(
 /// As for [`scatter`]. `first` is what `next` has returned already, if it has been called.
 #[inline(never)]
 pub(super) unsafe fn scatter_pieces(
-    mut first: Option<(*const c_void, usize)>,
+    first: Option<(*const c_void, usize)>,
     mut next: impl FnMut() -> Result<(*const c_void, usize)>,
     elements: &Elements,
     layout: &Layout,
     dst: *mut u8,
 ) -> Result<herr_t> {
     let transfer = elements.between(Sides::Scatter { dst: layout })?;
-    let mut done = 0;
-    while done < transfer.count() {
-        let (src, bytes) = first.take().map_or_else(&mut next, Ok)?;
-        let count = elements_handed_over(bytes, transfer.measured_size(), transfer.count() - done)?;
-        // SAFETY: `src` holds `count` elements, and the selection has room for them.
-        unsafe { transfer.run_piece(src.cast(), dst, done, count)? };
-        done += count;
+    let (total, size) = (transfer.count(), transfer.measured_size());
+    if total == 0 {
+        return Ok(0);
     }
-    Ok(0)
+    let mut piece = first.map_or_else(&mut next, Ok)?;
+    let is_whole = piece.1 == total as usize * size;
+    let mut each_piece = |transfer: &Transfer| {
+        let mut done = 0;
+        loop {
+            let count = elements_handed_over(piece.1, size, total - done)?;
+            // SAFETY: the piece holds `count` elements, and the selection has room for them.
+            unsafe { transfer.run_piece(piece.0.cast(), dst, done, count)? };
+            done += count;
+            if done == total {
+                return Ok(0);
+            }
+            piece = next()?;
+        }
+    };
+    if is_whole { each_piece(&transfer) } else { transfer.scheduled(each_piece) }
 }
 
 #[inline(always)]

@@ -3,13 +3,13 @@
 #![forbid(unsafe_code)]
 
 use super::widened::Widened;
-use super::{CombineError, Field, Node, Operation};
+use super::{CombineError, Field, Node, Operation, Partials};
 use crate::convert::spells_out_complex;
 use crate::datatype::{
     ByteOrder, Class, Compound, Datatype, Float, Machine, Member, Number, Packed, printable,
 };
+use crate::kernel::Simd;
 use crate::kernel::combine::{CombineKernel, Lane, Located, PairLayout};
-use crate::kernel::{Simd, Stage};
 use crate::memory::TryGrow;
 use std::sync::Arc;
 
@@ -151,7 +151,7 @@ impl Compiler {
     }
 
     fn widened(self, stored: &Datatype, wide: &Datatype, node: Node) -> Result<Node, CombineError> {
-        if stored.size() > Stage::BYTES {
+        if stored.size() > Partials::BYTES {
             return Err(CombineError::TooWide(self.operation, stored.class().kind()));
         }
         Ok(Node::Widened(Arc::new(Widened::new(stored, wide, node, self.simd)?)))

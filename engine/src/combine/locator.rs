@@ -2,11 +2,11 @@
 
 use super::compile::{is_real, pair_in};
 use super::widened::convert;
-use super::{CombineError, Combiner, Operation};
+use super::{CombineError, Combiner, Operation, Partials};
 use crate::convert::Conversion;
 use crate::datatype::{Datatype, Machine, Number};
-use crate::kernel::copy::{Grid, Step, copy_grid};
-use crate::kernel::{Simd, Stage};
+use crate::kernel::copy::copy_block;
+use crate::kernel::{Block, Simd, Step};
 
 pub struct Locator {
     combiner: Combiner,
@@ -58,7 +58,7 @@ impl Locator {
     /// tests a float's precision.
     pub(crate) fn can_number(&self, count: u64) -> bool {
         (count.saturating_sub(2)..count).all(|position| {
-            let (mut location, mut back) = (Stage::new(), 0u64);
+            let (mut location, mut back) = (Partials::new(), 0u64);
             // SAFETY: a stage holds any number.
             unsafe {
                 convert(&self.numbering, (&raw const position).cast(), location.start(), 1);
@@ -71,7 +71,7 @@ impl Locator {
     /// Pairs `count` packed values, at least one, with the positions from `first` on.
     ///
     /// # Safety
-    /// `values` is readable, `pairs` has room, they lie apart, and a stage holds `count` locations.
+    /// `values` is readable, `pairs` has room, they lie apart, and [`Partials`] hold `count` locations.
     pub(crate) unsafe fn pair_up(
         &self,
         values: *const u8,
@@ -80,7 +80,7 @@ impl Locator {
         pairs: *mut u8,
     ) {
         const AT_ONCE: usize = 256;
-        let (mut locations, size) = (Stage::new(), self.numbering.dst_size());
+        let (mut locations, size) = (Partials::new(), self.numbering.dst_size());
         // SAFETY: the same contract, and both numbers lie within a pair.
         unsafe {
             for done in (0..count).step_by(AT_ONCE) {
@@ -94,11 +94,11 @@ impl Locator {
                 (locations.start().cast_const(), size, self.location_offset),
             ] {
                 let inner = Step { count, src: run as isize, dst: self.combiner.size() as isize };
-                copy_grid(
+                copy_block(
                     self.simd,
                     from,
                     pairs.add(offset),
-                    &Grid { run, inner, outer: Step::ONCE },
+                    &Block { run, inner, outer: Step::ONCE },
                 );
             }
         }

@@ -13,14 +13,16 @@ pub use locator::Locator;
 use crate::convert::ConvertError;
 use crate::datatype::{Datatype, Kind, TypeError};
 use crate::kernel::combine::{CombineKernel, Located};
-use crate::kernel::copy::{Grid, Step};
-use crate::kernel::{DefaultFloats, Simd};
+use crate::kernel::{Block, DefaultFloats, Simd, StageOf, Step};
 use crate::memory::OutOfMemory;
 use std::sync::Arc;
 use widened::Widened;
 
 /// Both sides of a block of records stay in the first-level cache while its fields take turns.
 const BLOCK_BYTES: usize = 8192;
+
+/// The partial results of a reduction. Their number decides how its floats are rounded.
+pub(crate) type Partials = StageOf<8192>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CombineError {
@@ -93,23 +95,29 @@ impl Combiner {
         self.size
     }
 
+    /// The kernel that does all of [`Self::run_block`], if there is one.
+    #[inline]
+    pub(crate) fn as_kernel(&self) -> Option<CombineKernel> {
+        if let Node::Numbers(kernel) = self.root { Some(kernel) } else { None }
+    }
+
     /// Combines `count` packed elements, at least one.
     ///
     /// # Safety
-    /// As for [`Self::run_grid`].
+    /// As for [`Self::run_block`].
     #[inline]
     pub unsafe fn run(&self, _: &DefaultFloats, src: *const u8, dst: *mut u8, count: usize) {
         // SAFETY: the same contract.
-        unsafe { self.root.run(src, dst, &Grid::one_run(count * self.size)) }
+        unsafe { self.root.run(src, dst, &Block::one_run(count * self.size)) }
     }
 
     /// # Safety
-    /// The grid's runs are whole elements that hold values. They are readable in `src` and
+    /// The block's runs are whole elements that hold values. They are readable in `src` and
     /// writable in `dst`, and no two of those in `dst` share a byte with each other or with `src`.
     #[inline]
-    pub unsafe fn run_grid(&self, _: &DefaultFloats, src: *const u8, dst: *mut u8, grid: &Grid) {
+    pub unsafe fn run_block(&self, _: &DefaultFloats, src: *const u8, dst: *mut u8, block: &Block) {
         // SAFETY: the same contract.
-        unsafe { self.root.run(src, dst, grid) }
+        unsafe { self.root.run(src, dst, block) }
     }
 
     /// Gives the members that are combined the value that a reduction starts from.
@@ -124,16 +132,16 @@ impl Combiner {
 
 impl Node {
     /// # Safety
-    /// As for [`Combiner::run_grid`], with runs of the node's units.
+    /// As for [`Combiner::run_block`], with runs of the node's units.
     #[inline]
-    unsafe fn run(&self, src: *const u8, dst: *mut u8, grid: &Grid) {
+    unsafe fn run(&self, src: *const u8, dst: *mut u8, block: &Block) {
         // SAFETY: the same contract.
         unsafe {
             match self {
-                Node::Numbers(kernel) => kernel.run(src, dst, grid),
-                Node::Pairs(kernel) => kernel.run(src, dst, grid),
-                Node::Widened(widened) => widened.run(src, dst, grid),
-                Node::Records { size, fields } => run_records(*size, fields, src, dst, grid),
+                Node::Numbers(kernel) => kernel.run(src, dst, block),
+                Node::Pairs(kernel) => kernel.run(src, dst, block),
+                Node::Widened(widened) => widened.run(src, dst, block),
+                Node::Records { size, fields } => run_records(*size, fields, src, dst, block),
             }
         }
     }
@@ -159,30 +167,30 @@ impl Node {
 
 /// # Safety
 /// As for [`Node::run`].
-unsafe fn run_records(size: usize, fields: &[Field], src: *const u8, dst: *mut u8, grid: &Grid) {
-    each_block(src, dst, grid, (BLOCK_BYTES / size).max(1) * size, |src, dst, run, runs| {
+unsafe fn run_records(size: usize, fields: &[Field], src: *const u8, dst: *mut u8, block: &Block) {
+    each_block(src, dst, block, (BLOCK_BYTES / size).max(1) * size, |src, dst, run, runs| {
         let within = Step { count: run / size, src: size as isize, dst: size as isize };
         let (inner, outer) = if run == size { (runs, Step::ONCE) } else { (within, runs) };
         for Field { offset, bytes, node } in fields {
             // SAFETY: the field lies within each record of the block.
             unsafe {
-                node.run(src.add(*offset), dst.add(*offset), &Grid { run: *bytes, inner, outer })
+                node.run(src.add(*offset), dst.add(*offset), &Block { run: *bytes, inner, outer })
             }
         }
     })
 }
 
-/// Cuts a grid into rows of at most `most` bytes, which is a whole number of its units. `visit`
+/// Cuts a block into rows of at most `most` bytes, which is a whole number of its units. `visit`
 /// gets a row's two addresses, the bytes in its runs, and its loop.
 #[inline(always)]
 fn each_block(
     src: *const u8,
     dst: *mut u8,
-    grid: &Grid,
+    block: &Block,
     most: usize,
     mut visit: impl FnMut(*const u8, *mut u8, usize, Step),
 ) {
-    let Grid { run, inner, outer } = *grid;
+    let Block { run, inner, outer } = *block;
     let together = (most / run).max(1);
     for row in 0..outer.count {
         let (src, dst) = outer.advance(src, dst, row);

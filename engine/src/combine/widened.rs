@@ -3,8 +3,10 @@
 use super::{CombineError, Node, each_block};
 use crate::convert::{Conversion, Hooks};
 use crate::datatype::{Class, Datatype, Integer};
-use crate::kernel::copy::{Grid, Step, copy_grid};
-use crate::kernel::{Simd, Stage};
+use crate::kernel::copy::copy_block;
+use crate::kernel::{Block, Simd, StageOf, Step};
+
+type Stage = StageOf<2048>;
 
 #[derive(Debug)]
 pub struct Widened {
@@ -18,7 +20,7 @@ pub struct Widened {
 }
 
 impl Widened {
-    /// A stage holds an element of either type.
+    /// A stage holds an element of the working type.
     pub(super) fn new(
         stored: &Datatype,
         working: &Datatype,
@@ -41,18 +43,18 @@ impl Widened {
     /// # Safety
     /// As for [`Node::run`].
     #[inline(never)]
-    pub unsafe fn run(&self, src: *const u8, dst: *mut u8, grid: &Grid) {
+    pub unsafe fn run(&self, src: *const u8, dst: *mut u8, block: &Block) {
         let (size, wide) = (self.widen.src_size(), self.widen.dst_size());
         let mut stages = [Stage::new(), Stage::new(), Stage::new()];
         let [packed, new, old] = stages.each_mut().map(Stage::start);
-        let most = Stage::elements(size.max(wide)) as usize * size;
-        each_block(src, dst, grid, most, |src, dst, run, runs| {
+        let most = Stage::elements(size.max(wide)).max(1) as usize * size;
+        each_block(src, dst, block, most, |src, dst, run, runs| {
             let count = run / size * runs.count;
-            // SAFETY: each stage holds the block in either type, and the block is the caller's.
+            // SAFETY: each stage holds the block, unless that is one run, which is not packed.
             unsafe {
                 let copy = |from: *const u8, src: isize, to: *mut u8, dst: isize| {
                     let inner = Step { src, dst, ..runs };
-                    copy_grid(self.simd, from, to, &Grid { run, inner, outer: Step::ONCE });
+                    copy_block(self.simd, from, to, &Block { run, inner, outer: Step::ONCE });
                     to
                 };
                 let together = |side: *mut u8, stride: isize| match runs.count {
@@ -62,7 +64,7 @@ impl Widened {
                 convert(&self.widen, together(src.cast_mut(), runs.src), new, count);
                 let stored = together(dst, runs.dst);
                 convert(&self.widen, stored, old, count);
-                self.node.run(new, old, &Grid::one_run(count * wide));
+                self.node.run(new, old, &Block::one_run(count * wide));
                 if let Some(integer) = self.wrapped {
                     wrap(old, wide, count, integer);
                 }

@@ -2,8 +2,8 @@
 
 use super::{Conversion, ConvertError, Hooks};
 use crate::counter::{self, Counter};
-use crate::kernel::copy::{Grid, Step, copy_grid};
-use crate::kernel::{DefaultFloats, Simd, Stage};
+use crate::kernel::copy::copy_block;
+use crate::kernel::{Block, DefaultFloats, Simd, Stage, Step};
 use crate::memory::filled;
 use std::mem::MaybeUninit;
 
@@ -74,19 +74,19 @@ impl Conversion {
         let simd = Simd::current();
         for first in (0..count).step_by(per_block) {
             let len = per_block.min(count - first);
-            let grid = |run: usize, src: usize, dst: usize| {
+            let block = |run: usize, src: usize, dst: usize| {
                 let inner = Step { count: len, src: src as isize, dst: dst as isize };
-                Grid { run, inner, outer: Step::ONCE }
+                Block { run, inner, outer: Step::ONCE }
             };
-            let pack = grid(self.src_size, stride, self.src_size);
-            let unpack = grid(self.dst_size, self.dst_size, stride);
+            let pack = block(self.src_size, stride, self.src_size);
+            let unpack = block(self.dst_size, self.dst_size, stride);
             // SAFETY: the block's places are in the buffer, and its elements fit either stage.
             unsafe {
                 let block = buffer.add(first * stride);
-                copy_grid(simd, block, packed.start(), &pack);
+                copy_block(simd, block, packed.start(), &pack);
                 self.run(packed.start(), converted.start(), len, hooks)
                     .map_err(|stopped| stopped.error)?;
-                copy_grid(simd, converted.start(), block, &unpack);
+                copy_block(simd, converted.start(), block, &unpack);
             }
         }
         Ok(())

@@ -40,6 +40,10 @@ levels! {
         let wide = has!("avx512f") && has!("avx512bw") && has!("avx512dq");
         wide && has!("avx512vl") && Level::Avx2.runs_here()
     };
+    /// Those, and AVX-512 VBMI and VBMI2, which permute single bytes.
+    Avx512Vbmi: "avx512vbmi", {
+        has!("avx512vbmi") && has!("avx512vbmi2") && Level::Avx512.runs_here()
+    };
 }
 
 #[cfg(target_arch = "aarch64")]
@@ -79,6 +83,8 @@ impl Simd {
             0 => Level::Portable,
             #[cfg(target_arch = "x86_64")]
             1 => Level::Avx2,
+            #[cfg(target_arch = "x86_64")]
+            2 => Level::Avx512,
             _ => Level::WIDEST,
         })
     }
@@ -101,6 +107,12 @@ impl Simd {
     /// The fastest level of this CPU that is not above `cap`.
     pub fn up_to(cap: Level) -> Simd {
         Simd::available().filter(|simd| simd.0 <= cap).last().unwrap_or(Simd::PORTABLE)
+    }
+
+    /// Whether one instruction moves any bytes of a cache line to any places, under a mask.
+    #[inline]
+    pub(crate) fn permutes_bytes(self) -> bool {
+        cfg!(target_arch = "x86_64") && self.0 == Level::WIDEST
     }
 
     #[inline]

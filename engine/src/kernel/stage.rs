@@ -1,13 +1,15 @@
-//! Scratch space on the stack, small enough that two of them stay in the first-level cache.
+//! Scratch space on the stack, small enough that the deepest call holds several on a small stack.
 
 use crate::memory::{OutOfMemory, vec_for};
 use std::mem::MaybeUninit;
 
-#[repr(align(64))]
-pub struct Stage(MaybeUninit<[u8; Stage::BYTES]>);
+pub type Stage = StageOf<4096>;
 
-impl Stage {
-    pub const BYTES: usize = 8192;
+#[repr(align(64))]
+pub struct StageOf<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
+
+impl<const BYTES: usize> StageOf<BYTES> {
+    pub const BYTES: usize = BYTES;
 
     #[inline(always)]
     pub fn new() -> Self {

@@ -1,7 +1,7 @@
 //! Turns row-major offsets back into coordinates.
 
 use super::node::Body;
-use super::{Batch, Layout};
+use super::{Layout, Loops};
 use crate::space::MAX_RANK;
 use std::ops::Range;
 
@@ -20,32 +20,27 @@ impl Layout {
     ) -> Result<(), E> {
         let (mut coordinates, mut point) = (Coordinates::new(self.dims()), [0; MAX_RANK]);
         let has_long_loop = self.root.loops.first().is_some_and(|inner| inner.count >= LONG_LOOP);
-        if !(has_long_loop && matches!(self.root.body, Body::Run(_))) {
+        let (&Body::Run(run), true) = (&self.root.body, has_long_loop) else {
             return self.each_run(0..self.count(), |offset, len| {
                 coordinates.write(offset, &mut point);
                 visit(&mut point, len)
             });
-        }
+        };
         let mut visit_each =
             |starts, stride, len| coordinates.each(starts, stride, &mut point, len, visit);
         // The runs of one loop do not touch, but its last may touch the first of the next.
         let mut open = 0..0;
-        self.walk(0, self.count(), |at, batch| {
-            let Batch::Grid { run, inner, outer } = batch else {
-                unreachable!("loops around a run are grids")
-            };
-            for turn in 0..outer.count {
-                let mut first = at.array + turn * outer.stride;
-                let last = first + (inner.count - 1) * inner.stride;
-                if !open.is_empty() {
-                    if open.end == first {
-                        (open.end, first) = (first + run, first + inner.stride);
-                    }
-                    visit_each(open.start..open.start + 1, 1, open.end - open.start)?;
+        let (inner, rows) = (self.root.loops[0], Loops::of(&self.root.loops[1..]));
+        rows.each_turn(self.origin, &mut |mut first| {
+            let last = first + (inner.count - 1) * inner.stride;
+            if !open.is_empty() {
+                if open.end == first {
+                    (open.end, first) = (first + run, first + inner.stride);
                 }
-                visit_each(first..last, inner.stride, run)?;
-                open = last..last + run;
+                visit_each(open.start..open.start + 1, 1, open.end - open.start)?;
             }
+            visit_each(first..last, inner.stride, run)?;
+            open = last..last + run;
             Ok(())
         })?;
         visit_each(open.start..open.start + 1, 1, open.end - open.start)

@@ -26,7 +26,10 @@ impl Display for Node {
         }
         match &self.body {
             Body::Run(len) => write!(out, "a run of {len}"),
-            Body::Points(_) => write!(out, "a table of {} points", self.count),
+            Body::Points(table) if table.run == 1 => {
+                write!(out, "a table of {} points", self.count)
+            }
+            Body::Points(table) => write!(out, "a table of {} runs of {}", self.runs, table.run),
             Body::Runs(table) => {
                 write!(out, "a table of {} runs of up to {}", table.runs.len(), table.longest)
             }

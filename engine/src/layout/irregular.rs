@@ -3,7 +3,6 @@
 
 use super::lower::{Placed, along};
 use super::node::{Body, Node, Part, RunTable};
-use super::walk::Place;
 use crate::kernel::copy::Run;
 use crate::memory::{OutOfMemory, TryGrow, with_room};
 use crate::space::Spans;
@@ -89,9 +88,8 @@ impl Sequence {
             self.close_table()?;
             return self.push_part(offset, node);
         }
-        let at = Place { array: offset, partner: 0 };
-        node.walk(at, 0, node.count, |at, batch| {
-            batch.each_run(at, |at, len| self.push_run(at.array, len))
+        node.walk(offset, 0..node.count, &mut |batch| {
+            batch.each_run(|at, len| self.push_run(at, len))
         })
     }
 

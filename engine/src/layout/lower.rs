@@ -2,7 +2,7 @@
 
 use super::node::{Body, Node, PointOffsets, PointTable};
 use crate::memory::{OutOfMemory, vec_for};
-use crate::space::Axis;
+use crate::space::{Axis, gcd};
 use once_cell::race::OnceBox;
 use std::sync::Arc;
 
@@ -55,11 +55,49 @@ pub fn points(coordinates: &[u64], dims: &[u64], shift: u64) -> Result<Placed, O
         wide.extend(offsets.map(|at| at - low));
         PointOffsets::Wide(wide)
     };
-    Ok((low.wrapping_sub(shift), point_node(offsets, count, high - low + 1)))
+    Ok((low.wrapping_sub(shift), point_node(offsets, high - low + 1)))
 }
 
-/// The lowest of the `count` offsets is 0, and the highest is one less than `reach`.
-pub fn point_node(offsets: PointOffsets, count: usize, reach: u64) -> Node {
-    let table = PointTable { offsets, reach, sorted: OnceBox::new() };
-    Node::of(Body::Points(Arc::new(table)), count as u64, count as u64)
+/// The lowest of the offsets is 0, and the highest is one less than `reach`. Neighbours are merged,
+/// and points that spell out a hyperslab get its loops.
+pub fn point_node(mut offsets: PointOffsets, reach: u64) -> Node {
+    let (run, regular) = match &mut offsets {
+        PointOffsets::Narrow(list) => merge(list),
+        PointOffsets::Wide(list) => merge(list),
+    };
+    regular.unwrap_or_else(|| {
+        let table = PointTable { offsets, run, reach, sorted: OnceBox::new() };
+        let runs = table.slice(..).count() as u64;
+        Node::of(Body::Points(Arc::new(table)), runs * run, runs)
+    })
+}
+
+/// Keeps the starts of the longest runs that are all alike. Gives their length, and their loops.
+fn merge<T: Copy + Into<u64>>(list: &mut Vec<T>) -> (u64, Option<Node>) {
+    let mut run = 0;
+    for stretch in list.chunk_by(|&a, &b| a.into() + 1 == b.into()) {
+        run = gcd(run, stretch.len() as u64);
+        if run == 1 {
+            break;
+        }
+    }
+    if run > 1 {
+        let starts = list.len() / run as usize;
+        (1..starts).for_each(|at| list[at] = list[at * run as usize]);
+        list.truncate(starts);
+        list.shrink_to_fit();
+    }
+    (run, as_loops(list, run))
+}
+
+fn as_loops<T: Copy + Into<u64>>(starts: &[T], run: u64) -> Option<Node> {
+    let (mut node, mut each) = (Node::run(run), 1);
+    while each < starts.len() {
+        let stride = Some(starts[each].into()).filter(|&stride| stride >= node.reach())?;
+        let follow = |&(&a, &b): &(&T, &T)| a.into().checked_add(stride) == Some(b.into());
+        let count = 1 + starts.iter().zip(&starts[each..]).take_while(follow).count() / each;
+        each = Some(each * count).filter(|&all| count > 1 && starts.len().is_multiple_of(all))?;
+        node.repeat(count as u64, stride);
+    }
+    Some(node)
 }

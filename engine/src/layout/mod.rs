@@ -5,10 +5,10 @@
 mod boxes;
 mod chunks;
 mod coordinates;
+mod cut;
 mod describe;
 mod irregular;
 mod listed;
-mod lockstep;
 mod lower;
 mod nest;
 mod node;
@@ -21,15 +21,15 @@ mod walk;
 
 pub use chunks::{ChunkPiece, ChunkSplit, SplitError};
 pub use coordinates::Coordinates;
+pub(crate) use cut::{Loops, Part, Turns, cut};
 pub use listed::{ListedPoints, ListedRuns};
-pub(crate) use lockstep::Lockstep;
-pub(crate) use nest::Nest;
-pub(crate) use node::Loop;
+pub(crate) use nest::{Nest, Steps, split_run};
+pub(crate) use node::{Loop, Offsets};
 pub(crate) use placement::{Placement, placed_overlap};
 pub use placement::{StrideError, Strides};
 pub use request::RequestError;
 pub use sequences::{Listed, Sequences};
-pub(crate) use walk::{Batch, Place};
+pub(crate) use walk::{Batch, Leaf};
 
 use crate::space::{Extent, Selection, Snapshot, SpaceError};
 use node::{Body, Node};
@@ -48,8 +48,6 @@ pub struct Layout {
     array_elements: u64,
     dims: SmallVec<[u64; 4]>,
     lacks_extent: bool,
-    /// Made by [`Self::placed`], with or without the need for a `placement`.
-    is_placed: bool,
     placement: Option<Arc<Placement>>,
 }
 
@@ -84,16 +82,7 @@ impl Layout {
     #[inline(always)]
     fn new(origin: u64, root: Node, dims: SmallVec<[u64; 4]>, array_elements: u64) -> Self {
         let end = origin + root.reach();
-        Self {
-            root,
-            origin,
-            end,
-            array_elements,
-            dims,
-            lacks_extent: false,
-            is_placed: false,
-            placement: None,
-        }
+        Self { root, origin, end, array_elements, dims, lacks_extent: false, placement: None }
     }
 
     /// In a one-dimensional array that just holds it.
@@ -143,23 +132,40 @@ impl Layout {
             && self.placement.is_none()
     }
 
-    /// Whether the runs, of elements of `size` bytes, hold at least `bytes` on average.
+    /// Whether the runs hold at least `elements` on average.
     #[inline]
-    pub(crate) fn has_runs_of_bytes(&self, size: usize, bytes: usize) -> bool {
-        self.root.runs.saturating_mul(bytes as u64) <= self.root.count.saturating_mul(size as u64)
+    pub(crate) fn has_runs_of(&self, elements: u64) -> bool {
+        self.root.runs.saturating_mul(elements) <= self.root.count
     }
 
-    /// The whole layout as one batch, if it is one or two loops around a run.
+    /// The length of the run and the two loops around it, if the layout has no more.
     #[inline(always)]
-    pub(crate) fn as_one_grid(&self) -> Option<Batch<'static>> {
-        self.root.as_one_grid()
+    pub(crate) fn as_plane(&self) -> Option<(u64, [Loop; 2])> {
+        let (&Body::Run(run), None) = (&self.root.body, &self.placement) else { return None };
+        (self.root.loops.len() <= 2).then(|| (run, Loops::of(&self.root.loops).plane()))
     }
 
-    /// The innermost loop, if the layout is regular and no two of a row's elements touch.
-    #[cfg(target_arch = "x86_64")]
-    #[inline]
-    pub(crate) fn row_of_single_elements(&self) -> Option<&Loop> {
-        self.root.loops.first().filter(|_| matches!(self.root.body, Body::Run(1)))
+    /// The outer loops, and the elements in each of their turns.
+    pub(crate) fn repetition(&self) -> (&[Loop], u64) {
+        (&self.root.loops, self.root.body.count())
+    }
+
+    /// About how many runs the layout spells out, and so can afford to spell out again.
+    pub(crate) fn listed_runs(&self) -> u64 {
+        let listed = |body: &Body| match body {
+            Body::Points(table) => table.slice(..).count() as u64,
+            Body::Runs(table) => table.runs.len() as u64,
+            Body::Run(_) | Body::Parts(_) => 1,
+        };
+        match &self.root.body {
+            Body::Parts(parts) => parts.iter().map(|part| listed(&part.node.body)).sum(),
+            body => listed(body),
+        }
+    }
+
+    /// Whether it is one list, which kernels can take as it is.
+    pub(crate) fn is_list(&self) -> bool {
+        matches!(self.root.body, Body::Points(_)) && self.placement.is_none()
     }
 
     /// False only if no element is selected twice.
@@ -167,19 +173,13 @@ impl Layout {
         matches!(&self.root.body, Body::Points(table) if table.may_repeat())
     }
 
-    /// Visits `count` elements, at least one, from the `first`, whose place in the partner is 0.
+    /// Visits the elements of `range`, which is not empty.
     #[inline(always)]
     pub(crate) fn walk<E>(
         &self,
-        first: u64,
-        count: u64,
-        visit: impl FnMut(Place, Batch) -> Result<(), E>,
+        range: Range<u64>,
+        mut visit: impl FnMut(Batch) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.root.walk(
-            Place { array: self.origin, partner: first.wrapping_neg() },
-            first,
-            count,
-            visit,
-        )
+        self.root.walk(self.origin, range, &mut visit)
     }
 }

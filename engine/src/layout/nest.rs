@@ -1,16 +1,15 @@
 //! Loops of signed byte strides around one element, on a source and a destination.
 
-use super::lockstep::{counts_and_strides, split_alike};
 use super::node::Node;
-use super::{Layout, overlap};
-use crate::kernel::copy::Step;
+use super::{Layout, Loops, Part, cut, overlap};
+use crate::kernel::Step;
 use smallvec::SmallVec;
 use std::ops::Range;
 
 pub type Steps = SmallVec<[Step; 4]>;
 
 /// Where one array's elements are described, they are the source, and the destination is packed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Nest {
     /// The first element's offset in bytes.
     pub src: isize,
@@ -20,107 +19,104 @@ pub struct Nest {
 }
 
 impl Nest {
-    /// From counts and strides, innermost first. Loops that line up are fused.
-    pub(super) fn new(
+    /// Loops of one turn are dropped, and those that line up on both sides are fused.
+    #[inline]
+    pub fn new((src, dst): (isize, isize), loops: impl IntoIterator<Item = Step>) -> Self {
+        let mut steps = Steps::new();
+        for next in loops.into_iter().filter(|step| step.count != 1) {
+            let follows = |inner: &Step| {
+                let after = |stride: isize| stride.checked_mul(inner.count as isize);
+                (after(inner.src), after(inner.dst)) == (Some(next.src), Some(next.dst))
+            };
+            match steps.last_mut() {
+                Some(inner) if follows(inner) => inner.count *= next.count,
+                _ => steps.push(next),
+            }
+        }
+        Self { src, dst, steps }
+    }
+
+    /// From counts and strides to a packed destination, in which the innermost turn has `size` bytes.
+    #[inline]
+    pub fn to_packed(
         src: isize,
         loops: impl IntoIterator<Item = (usize, isize)>,
         size: usize,
     ) -> Self {
-        let (mut steps, mut packed) = (Steps::new(), size as isize);
-        for (count, stride) in loops.into_iter().filter(|&(count, _)| count != 1) {
-            match steps.last_mut() {
-                Some(inner) if inner.src.checked_mul(inner.count as isize) == Some(stride) => {
-                    inner.count *= count
-                }
-                _ => steps.push(Step { count, src: stride, dst: packed }),
-            }
+        let mut packed = size as isize;
+        let loops = loops.into_iter().map(|(count, src)| {
+            let dst = packed;
             packed *= count as isize;
-        }
-        Self { src, dst: 0, steps }
-    }
-
-    /// `count` packed elements, of which the `first` is at offset 0.
-    pub fn packed(first: u64, count: u64, size: usize) -> Self {
-        Self::new(-(first as isize) * size as isize, [(count as usize, size as isize)], size)
+            Step { count, src, dst }
+        });
+        Self::new((src, 0), loops)
     }
 
     /// The selected elements, if they are regular.
+    #[inline]
     pub fn of(layout: &Layout, size: usize) -> Option<Self> {
         if let Some(placement) = &layout.placement {
             return placement.is_selection.then(|| placement.nest.clone());
         }
         let bytes = |elements: u64| elements as isize * size as isize;
-        let loops = counts_and_strides(&layout.root)?;
+        let loops = layout.root.counts_and_strides()?;
         let loops = loops.map(|(count, stride)| (count as usize, bytes(stride)));
-        Some(Self::new(bytes(layout.origin), loops, size))
+        Some(Self::to_packed(bytes(layout.origin), loops, size))
     }
 
-    /// One nest from this array to another with as many elements, if their loops split alike.
+    pub fn count(&self) -> u64 {
+        self.steps.iter().map(|step| step.count as u64).product()
+    }
+
+    /// The same loops from the destination to the source.
+    pub fn reversed(mut self) -> Self {
+        self.steps.iter_mut().for_each(|step| (step.src, step.dst) = (step.dst, step.src));
+        Self { src: self.dst, dst: self.src, ..self }
+    }
+
+    /// From this source to that of `other`, with as many elements, if their loops split alike.
+    #[inline]
     pub fn paired_with(&self, other: &Nest) -> Option<Self> {
-        fn loops(nest: &Nest) -> impl Iterator<Item = (u64, u64)> {
-            nest.steps.iter().map(|step| (step.count as u64, step.src as u64))
+        let (mut from, mut to) = (self.steps.iter().copied(), other.steps.iter().copied());
+        let (mut steps, mut rests) = (Steps::new(), (from.next(), to.next()));
+        while let (Some(src), Some(dst)) = rests {
+            let count = src.count.min(dst.count);
+            src.count.max(dst.count).is_multiple_of(count).then_some(())?;
+            steps.push(Step { count, src: src.src, dst: dst.src });
+            let rest = |step: Step| {
+                let longer =
+                    || Step { count: step.count / count, src: step.src * count as isize, ..step };
+                (step.count > count).then(longer)
+            };
+            rests = (rest(src).or_else(|| from.next()), rest(dst).or_else(|| to.next()));
         }
-        let mut steps = Steps::new();
-        split_alike(loops(self), loops(other), |count, src, dst| {
-            steps.push(Step { count: count as usize, src: src as isize, dst: dst as isize })
-        })?;
         Some(Self { src: self.src, dst: other.src, steps })
     }
 
-    /// Cuts `count` elements, at least one, from the `first` into a few whole nests, in order.
+    /// Cuts `range`, which is not empty, into a few whole nests, in order.
     pub fn each_part<E>(
         &self,
-        first: u64,
-        count: u64,
+        range: Range<u64>,
         mut visit: impl FnMut(Nest) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (mut next, end) = (first as usize, (first + count) as usize);
-        while next < end {
-            let mut part = Nest { steps: Steps::new(), ..*self };
-            // The part takes whole loops from the inside, and then as many turns as it can.
-            let (mut rest, mut elements, mut grows) = (next, 1, true);
-            for step in &self.steps {
-                let turn;
-                (rest, turn) = if rest < step.count {
-                    (0, rest)
-                } else {
-                    (rest / step.count, rest % step.count)
-                };
-                part.src += turn as isize * step.src;
-                part.dst += turn as isize * step.dst;
-                if grows {
-                    let count = ((end - next) / elements).min(step.count - turn);
-                    part.steps.push(Step { count, ..*step });
-                    elements *= count;
-                    grows = count == step.count;
-                }
-            }
-            visit(part)?;
-            next += elements;
-        }
-        Ok(())
+        cut((&self.steps, self.count()), (self.src, self.dst), range, |at, part| match part {
+            Part::Whole(loops, _) => visit(Nest::new(at, loops.iter())),
+            Part::Within(_) => unreachable!("an element has no parts"),
+        })
     }
 
-    /// Calls `visit` with the source offset and the length of each run of `size`-byte elements.
+    /// Calls `visit` with the two offsets and the length of each run in `range`.
+    #[inline(always)]
     pub fn each_run<E>(
         &self,
-        size: usize,
-        visit: &mut impl FnMut(isize, u64) -> Result<(), E>,
+        range: Range<u64>,
+        sizes: (usize, usize),
+        mut visit: impl FnMut((isize, isize), u64) -> Result<(), E>,
     ) -> Result<(), E> {
-        fn runs<E>(
-            at: isize,
-            steps: &[Step],
-            size: usize,
-            visit: &mut impl FnMut(isize, u64) -> Result<(), E>,
-        ) -> Result<(), E> {
-            match steps {
-                [] => visit(at, 1),
-                [only] if only.src == size as isize => visit(at, only.count as u64),
-                [inside @ .., outermost] => (0..outermost.count as isize)
-                    .try_for_each(|turn| runs(at + turn * outermost.src, inside, size, visit)),
-            }
-        }
-        runs(self.src, &self.steps, size, visit)
+        self.each_part(range, |Nest { src, dst, steps }| {
+            let (run, loops) = split_run(&steps, sizes);
+            Loops::of(loops).each_turn((src, dst), &mut |at| visit(at, run as u64))
+        })
     }
 
     /// From the lowest byte of the source to one past its highest.
@@ -164,5 +160,16 @@ impl Nest {
         let mut steps = self.steps.clone();
         steps.sort_unstable_by_key(|step| step.src.unsigned_abs());
         steps.into_iter().map(|step| (step.count as u64, step.src.unsigned_abs() as u64))
+    }
+}
+
+/// How many elements are contiguous on both sides, and the loops around them.
+#[inline]
+pub fn split_run(steps: &[Step], (src, dst): (usize, usize)) -> (usize, &[Step]) {
+    match steps {
+        [run, loops @ ..] if (run.src as usize, run.dst as usize) == (src, dst) => {
+            (run.count, loops)
+        }
+        _ => (1, steps),
     }
 }

@@ -1,27 +1,17 @@
 //! The tree that a layout is made of. Offsets and strides count elements.
 
-use crate::kernel::copy::{Offsets, Run};
+use crate::kernel::copy::Run;
 use crate::memory::{OutOfMemory, vec_for};
 use once_cell::race::OnceBox;
 use smallvec::SmallVec;
-use std::ops::Range;
+use std::ops::{Range, RangeBounds};
 use std::sync::Arc;
 
 /// Repeats everything inside it.
-///
-/// Each element has a place in the array and one in a *partner*: a packed buffer, except in a
-/// [`super::Lockstep`], where it is the other array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Loop {
     pub count: u64,
-    /// Elements in one turn.
-    pub each: u64,
     pub stride: u64,
-    pub partner_stride: u64,
-}
-
-impl Loop {
-    pub const ONCE: Loop = Loop { count: 1, each: 0, stride: 0, partner_stride: 0 };
 }
 
 /// Nested loops around a body.
@@ -72,14 +62,13 @@ impl Node {
         if count == 1 {
             return;
         }
-        let each = self.count;
         self.count *= count;
         match (self.loops.last_mut(), &mut self.body) {
             (None, Body::Run(len)) if *len == stride => return *len *= count,
             (Some(inner), _) if inner.stride.checked_mul(inner.count) == Some(stride) => {
                 inner.count *= count
             }
-            _ => self.loops.push(Loop { count, each, stride, partner_stride: each }),
+            _ => self.loops.push(Loop { count, stride }),
         }
         self.runs *= count;
     }
@@ -87,6 +76,25 @@ impl Node {
     /// One past the highest offset.
     pub fn reach(&self) -> u64 {
         reach(&self.loops, &self.body)
+    }
+
+    /// A regular node's loops from the innermost out, with its run as a loop of stride 1.
+    #[inline]
+    pub fn counts_and_strides(&self) -> Option<impl Iterator<Item = (u64, u64)>> {
+        let Body::Run(len) = self.body else { return None };
+        let run = (len > 1).then_some((len, 1));
+        Some(run.into_iter().chain(self.loops.iter().map(|turns| (turns.count, turns.stride))))
+    }
+}
+
+impl Body {
+    pub fn count(&self) -> u64 {
+        match self {
+            Body::Run(len) => *len,
+            Body::Points(table) => table.slice(..).count() as u64 * table.run,
+            Body::Runs(table) => table.before(table.runs.len()).into(),
+            Body::Parts(parts) => parts.last().map_or(0, |last| last.before + last.node.count),
+        }
     }
 }
 
@@ -123,10 +131,11 @@ impl RunTable {
     }
 }
 
-/// Single elements in any order, perhaps repeated.
+/// Runs of one length, in any order and perhaps repeated.
 #[derive(Debug)]
 pub struct PointTable {
     pub offsets: PointOffsets,
+    pub run: u64,
     pub reach: u64,
     /// Made when a transfer within one array first needs to search the points. Threads that race
     /// each make it, because one that waited for another could wait for ever after a `fork`.
@@ -139,20 +148,41 @@ pub enum PointOffsets {
     Wide(Vec<u64>),
 }
 
+/// Narrow ones halve the table's share of the memory traffic.
+#[derive(Clone, Copy, Debug)]
+pub enum Offsets<'a> {
+    Narrow(&'a [u32]),
+    Wide(&'a [u64]),
+}
+
+impl<'a> Offsets<'a> {
+    pub fn count(self) -> usize {
+        self.iter().size_hint().0
+    }
+
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = u64> + use<'a> {
+        let (narrow, wide): (&[u32], &[u64]) = match self {
+            Offsets::Narrow(narrow) => (narrow, &[]),
+            Offsets::Wide(wide) => (&[], wide),
+        };
+        narrow.iter().map(|&offset| u64::from(offset)).chain(wide.iter().copied())
+    }
+}
+
 impl PointTable {
     #[inline]
-    pub fn slice(&self, range: Range<usize>) -> Offsets<'_> {
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> Offsets<'_> {
+        let range = (range.start_bound().cloned(), range.end_bound().cloned());
         match &self.offsets {
             PointOffsets::Narrow(offsets) => Offsets::Narrow(&offsets[range]),
             PointOffsets::Wide(offsets) => Offsets::Wide(&offsets[range]),
         }
     }
 
+    /// The offset of each element.
     pub fn iter(&self) -> impl Iterator<Item = u64> {
-        each_offset(match &self.offsets {
-            PointOffsets::Narrow(offsets) => Offsets::Narrow(offsets),
-            PointOffsets::Wide(offsets) => Offsets::Wide(offsets),
-        })
+        self.slice(..).iter().flat_map(|start| start..start + self.run)
     }
 
     pub fn may_repeat(&self) -> bool {
@@ -164,18 +194,9 @@ impl PointTable {
         if let Some(sorted) = self.sorted.get() {
             return Ok(sorted);
         }
-        let mut sorted = vec_for(self.iter().size_hint().0)?;
+        let mut sorted = vec_for(self.slice(..).count() * self.run as usize)?;
         sorted.extend(self.iter());
         sorted.sort_unstable();
         Ok(self.sorted.get_or_init(|| Box::new(sorted)))
     }
-}
-
-#[inline]
-pub fn each_offset(offsets: Offsets<'_>) -> impl Iterator<Item = u64> {
-    let (narrow, wide): (&[u32], &[u64]) = match offsets {
-        Offsets::Narrow(narrow) => (narrow, &[]),
-        Offsets::Wide(wide) => (&[], wide),
-    };
-    narrow.iter().map(|&offset| u64::from(offset)).chain(wide.iter().copied())
 }

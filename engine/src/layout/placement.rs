@@ -1,13 +1,12 @@
 //! Puts a layout into an array that has strides of its own.
 
-use super::lockstep::counts_and_strides;
-use super::nest::Steps;
 use super::node::Node;
-use super::{Layout, Nest, overlap};
-use crate::kernel::copy::Step;
-use crate::memory::OutOfMemory;
+use super::{Layout, Loop, Nest, Steps, overlap};
+use crate::kernel::Step;
+use crate::memory::{OutOfMemory, vec_for};
 use smallvec::SmallVec;
 use std::borrow::Cow;
+use std::convert::Infallible;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -45,6 +44,9 @@ pub(crate) struct Placement {
     /// layout's offsets are positions in it.
     pub is_selection: bool,
     pub bytes: Range<isize>,
+    /// For each of the array's loops, what divides by its count in one multiplication. Empty if the
+    /// array has too many elements for that.
+    reciprocals: SmallVec<[u64; 4]>,
 }
 
 impl Strides<'_> {
@@ -66,7 +68,11 @@ impl Strides<'_> {
         if span.max(u128::from(self.elements()?) * self.size as u128) > isize::MAX as u128 / 2 {
             return Err(StrideError::TooLarge);
         }
-        Ok(Nest::new(0, loops.map(|(&dim, &stride)| (dim as usize, stride as isize)), self.size))
+        Ok(Nest::to_packed(
+            0,
+            loops.map(|(&dim, &stride)| (dim as usize, stride as isize)),
+            self.size,
+        ))
     }
 }
 
@@ -80,7 +86,7 @@ impl Layout {
     /// The same selection within `array`, for a transfer that reads it or, if `is_written`, writes
     /// it. The result is only for transfers.
     pub fn placed(&self, array: &Strides, is_written: bool) -> Result<Layout, StrideError> {
-        if self.is_placed {
+        if self.placement.is_some() {
             return Err(StrideError::Placed);
         }
         let (has, needs) = (array.elements()?, self.array_elements);
@@ -98,83 +104,105 @@ impl Layout {
         if self.count() == 0 || whole.steps.iter().all(|step| step.src == step.dst) {
             return Ok(self.clone());
         }
-        let selected = self.selected_in(&whole, size);
-        if let Some(plain) = selected.as_ref().and_then(|nest| as_plain(nest, size)) {
-            return Ok(Layout { is_placed: true, ..plain });
-        }
+        let regular = self.root.counts_and_strides();
+        let selected = regular.and_then(|loops| within(&whole.steps, [self.origin], loops, size));
         let (is_selection, array) = (selected.is_some(), whole.steps.clone());
+        let counts = array.iter().filter(|_| u32::try_from(has).is_ok());
+        let reciprocals = counts.map(|step| u64::MAX / step.count as u64 + 1).collect();
         let nest = selected.unwrap_or(whole);
-        let placement = Placement { bytes: nest.bounds(size), nest, array, is_selection };
-        Ok(Layout { placement: Some(Arc::new(placement)), is_placed: true, ..self.clone() })
+        let placement =
+            Placement { bytes: nest.bounds(size), nest, array, is_selection, reciprocals };
+        Ok(Layout { placement: Some(Arc::new(placement)), ..self.clone() })
     }
 
-    /// The selected elements as one nest, if each loop moves along the array's dimensions and
-    /// never runs off the end of one into the next.
-    fn selected_in(&self, array: &Nest, size: usize) -> Option<Nest> {
-        let mut highest: SmallVec<[u64; 4]> = array.steps.iter().map(|_| 0).collect();
-        // The bytes of a move by `elements`, which is made `times` times.
-        let mut bytes_of = |mut elements: u64, times: u64| {
-            let mut bytes = 0;
-            for (step, highest) in array.steps.iter().zip(&mut highest) {
-                let turns = elements % step.count as u64;
-                elements /= step.count as u64;
-                *highest += turns * times;
-                bytes += turns as isize * step.src;
-                (*highest < step.count as u64).then_some(())?;
-            }
-            Some(bytes)
+    /// The outer loops in bytes, towards a packed buffer, if they move each element alike.
+    pub(crate) fn repetition_in_bytes(&self, size: usize, packed_size: usize) -> Option<Nest> {
+        let (loops, each) = self.repetition();
+        let (loops, turn) = (
+            loops.iter().map(|&Loop { count, stride }| (count, stride)),
+            each as usize * packed_size,
+        );
+        let Some(placement) = self.placement().filter(|_| !self.root.loops.is_empty()) else {
+            let bytes =
+                loops.map(|(count, stride)| (count as usize, stride as isize * size as isize));
+            return Some(Nest::to_packed(0, bytes, turn));
         };
-        let start = bytes_of(self.origin, 1)?;
-        let mut loops = SmallVec::<[(usize, isize); 4]>::new();
-        for (mut count, mut stride) in counts_and_strides(&self.root)? {
-            // A loop that was fused over several dimensions is cut where each of them ends.
-            let mut block = 1;
-            for step in &array.steps {
-                block *= step.count as u64;
-                let turns = block / stride;
-                if 1 < turns && turns < count && turns * stride == block && count % turns == 0 {
-                    loops.push((turns as usize, bytes_of(stride, turns - 1)?));
-                    (count, stride) = (count / turns, block);
-                }
-            }
-            loops.push((count as usize, bytes_of(stride, count - 1)?));
-        }
-        Some(Nest::new(start, loops, size))
-    }
-
-    /// Visits whole nests that hold `count` elements of a layout with a `placement`, from the
-    /// `first`. Their destination offsets count from that element.
-    pub(crate) fn each_nest<E>(
-        &self,
-        Placement { nest, is_selection, .. }: &Placement,
-        elements: Range<u64>,
-        size: usize,
-        mut visit: impl FnMut(Nest) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let mut parts = |first: u64, count: u64, before: u64| {
-            let shift = (before as isize - first as isize) * size as isize;
-            nest.each_part(first, count, |part| visit(Nest { dst: part.dst + shift, ..part }))
-        };
-        let (first, count) = (elements.start, elements.end - elements.start);
-        if *is_selection {
-            return parts(first, count, 0);
-        }
-        self.walk(first, count, |at, batch| {
-            batch.each_run(at, |at, len| parts(at.array, len, at.partner))
-        })
+        let mut firsts = vec_for(each as usize).ok()?;
+        let Ok(()) = self.each_run::<Infallible>(0..each, |offset, len| {
+            firsts.extend(offset..offset + len);
+            Ok(())
+        });
+        within(&placement.array, firsts, loops, turn).map(|nest| Nest { src: 0, ..nest })
     }
 }
 
-/// The nest as a layout of elements, which the faster routes take, if it rises as a hyperslab does.
-fn as_plain(nest: &Nest, size: usize) -> Option<Layout> {
-    let elements = |bytes: isize| {
-        u64::try_from(bytes).ok().filter(|bytes| bytes % size as u64 == 0).map(|b| b / size as u64)
-    };
-    let mut root = Node::run(1);
-    for &Step { count, src, .. } in &nest.steps {
-        root.repeat(count as u64, elements(src).filter(|&stride| stride >= root.reach())?);
+impl Placement {
+    /// The offset of the array's element at `position`, and the rest of its innermost loop.
+    #[inline(always)]
+    pub fn locate(&self, mut position: u64) -> (isize, Step) {
+        let (mut offset, mut row) = (0, self.array[0]);
+        let (outermost, inside) = self.array.split_last().expect("it has a first loop");
+        for (depth, step) in inside.iter().enumerate() {
+            let rest = match self.reciprocals.get(depth) {
+                Some(&reciprocal) => ((u128::from(position) * u128::from(reciprocal)) >> 64) as u64,
+                None => position / step.count as u64,
+            };
+            let turn = (position - rest * step.count as u64) as usize;
+            row.count -= if depth == 0 { turn } else { 0 };
+            (offset, position) = (offset + turn as isize * step.src, rest);
+        }
+        (offset + position as isize * outermost.src, row)
     }
-    Some(Layout::within(elements(nest.src)?, root))
+}
+
+/// `loops` as a nest in `array` from the last of `firsts`, if from each of those positions they move
+/// along the array's dimensions, and never run off the end of one into the next.
+fn within(
+    array: &[Step],
+    firsts: impl IntoIterator<Item = u64>,
+    loops: impl Iterator<Item = (u64, u64)>,
+    size: usize,
+) -> Option<Nest> {
+    let turns_of = |mut elements: u64| {
+        array.iter().map(move |step| {
+            let rest = elements / step.count as u64;
+            std::mem::replace(&mut elements, rest) % step.count as u64
+        })
+    };
+    let bytes_of = |elements| {
+        turns_of(elements).zip(array).map(|(turns, step)| turns as isize * step.src).sum()
+    };
+    let (mut highest, mut start) = (SmallVec::<[u64; 4]>::from_elem(0, array.len()), 0);
+    for first in firsts {
+        highest
+            .iter_mut()
+            .zip(turns_of(first))
+            .for_each(|(highest, turn)| *highest = turn.max(*highest));
+        start = bytes_of(first);
+    }
+    let mut found = SmallVec::<[(usize, isize); 4]>::new();
+    let mut add = |count: u64, stride: u64| {
+        highest
+            .iter_mut()
+            .zip(turns_of(stride))
+            .for_each(|(highest, turns)| *highest += turns * (count - 1));
+        found.push((count as usize, bytes_of(stride)));
+        highest.iter().zip(array).all(|(&highest, step)| highest < step.count as u64).then_some(())
+    };
+    for (mut count, mut stride) in loops {
+        // A loop that was fused over several dimensions is cut where each of them ends.
+        let mut block = 1;
+        for step in array {
+            block *= step.count as u64;
+            let turns = block / stride;
+            if 1 < turns && turns < count && turns * stride == block && count % turns == 0 {
+                add(turns, stride)?;
+                (count, stride) = (count / turns, block);
+            }
+        }
+        add(count, stride)?;
+    }
+    Some(Nest::to_packed(start, found, size))
 }
 
 /// [`overlap`] for layouts that may have strides. It is exact, except where a selection is not one

@@ -1,9 +1,8 @@
 //! Lists a layout's contiguous runs in bytes, a bounded number at a time.
 
 use super::node::Body;
-use super::{Batch, Layout, Loop, Place};
+use super::{Batch, Layout, Leaf, Loop, Offsets};
 use crate::kernel::Simd;
-use crate::kernel::copy::Offsets;
 use crate::space::SpaceError;
 use std::ops::Range;
 
@@ -87,14 +86,9 @@ impl Layout {
     /// The offset of the first element, if the others follow it in the array as in the selection.
     pub fn contiguous_from(&self) -> Option<u64> {
         let (bounds, count) = (self.bounds(), self.count());
-        // Only points can fill their bounds in another order.
-        let is_in_order = || {
-            !matches!(self.root.body, Body::Points(_))
-                || self
-                    .each_run(0..count, |_, len| if len == count { Ok(()) } else { Err(()) })
-                    .is_ok()
-        };
-        (bounds.end - bounds.start == count && is_in_order()).then_some(bounds.start)
+        // Points that fill their bounds in order have become a run.
+        let is_in_order = !matches!(self.root.body, Body::Points(_));
+        (bounds.end - bounds.start == count && is_in_order).then_some(bounds.start)
     }
 
     pub(super) fn list_into(
@@ -132,10 +126,12 @@ impl<F: FnMut(usize, u64, u64)> List<F> {
         if count == 0 || self.max_runs == 0 {
             return Listed::default();
         }
-        let walked = layout.walk(first, count, |at, batch| match batch {
-            Batch::Grid { run, inner, outer } => self.add_grid(at.array, run, inner, outer),
-            Batch::Points(Offsets::Narrow(offsets)) => self.add_points(at.array, offsets),
-            _ => self.add_each(at, batch),
+        let walked = layout.walk(first..first + count, |Batch { at, leaf, loops }| match leaf {
+            Leaf::Run(run) => loops.each_plane(at, |at| self.add_plane(at, run, loops.plane())),
+            Leaf::Points(Offsets::Narrow(offsets), 1) => {
+                loops.each_turn(at, &mut |at| self.add_points(at, offsets))
+            }
+            _ => loops.each_turn(at, &mut |at| self.add_leaf(at, leaf)),
         });
         if walked.is_ok() {
             self.close();
@@ -144,8 +140,8 @@ impl<F: FnMut(usize, u64, u64)> List<F> {
     }
 
     #[inline(never)]
-    fn add_each(&mut self, at: Place, batch: Batch) -> Result<(), Full> {
-        batch.each_run(at, |at, len| self.add(at.array, len))
+    fn add_leaf(&mut self, at: u64, leaf: Leaf) -> Result<(), Full> {
+        leaf.each_run(at, |at, len| self.add(at, len))
     }
 
     #[inline(never)]
@@ -199,7 +195,7 @@ impl<F: FnMut(usize, u64, u64)> List<F> {
 
     /// If no row touches the next, those between the first and last need no checks while they fit.
     #[inline(never)]
-    fn add_grid(&mut self, start: u64, run: u64, inner: Loop, outer: Loop) -> Result<(), Full> {
+    fn add_plane(&mut self, start: u64, run: u64, [inner, outer]: [Loop; 2]) -> Result<(), Full> {
         let mut row = 0;
         while row < outer.count {
             self.add_row(start + row * outer.stride, run, inner)?;

@@ -1,87 +1,77 @@
-//! A transfer in words, so that a user can see why it is slow.
+//! A transfer and its schedule in words, so that a user can see why it is slow.
 
-use super::bytes::Copier;
-use super::end::End;
-use super::route::Route;
+use super::element::Element;
+use super::schedule::{Rest, Schedule, Way};
 use super::{Transfer, parallel};
-use crate::kernel::copy::{Direction, Gather, Scatter};
+use crate::control;
+use crate::kernel::Kernel;
 use std::fmt::{Display, Formatter, Result};
-use std::ptr::null_mut;
 
 impl Display for Transfer<'_> {
     fn fmt(&self, out: &mut Formatter) -> Result {
-        let ends = self.ends(null_mut(), null_mut());
-        writeln!(out, "elements: {}", self.count())?;
-        for (name, end) in [("source", ends.0), ("destination", ends.1)] {
-            match end.layout {
-                Some(layout) => writeln!(out, "{name}: {layout}; {} bytes an element", end.size)?,
-                None => writeln!(out, "{name}: packed; {} bytes an element", end.size)?,
-            }
+        let Element { sizes, conversion, combiner, simd, .. } = self.element;
+        writeln!(out, "elements: {}", self.count)?;
+        for (name, layout, size) in
+            [("source", self.src, sizes.0), ("destination", self.dst, sizes.1)]
+        {
+            let layout = layout.map_or(&"packed" as &dyn Display, |layout| layout);
+            writeln!(out, "{name}: {layout}; {size} bytes an element")?;
         }
-        let conversion = self.conversion();
-        let piece = self.piece(&conversion, ends, 0, self.count());
-        writeln!(out, "conversion: {}", piece.conversion)?;
-        if let Some(combiner) = piece.combiner {
-            writeln!(out, "operation: {}", combiner.operation())?;
-        }
-        if piece.count == 0 {
-            return Ok(());
-        }
-        if piece.combiner.is_some() {
-            let route = match piece.direct_nest() {
-                Some(_) => "combined where the elements lie",
-                None => "combined block by block",
+        let steps = conversion.map_or(&"none, bytes are copied" as &dyn Display, |steps| steps);
+        writeln!(out, "conversion: {steps}")?;
+        combiner.map_or(Ok(()), |combiner| writeln!(out, "operation: {}", combiner.operation()))?;
+        self.scheduled(|transfer| {
+            let (Some(schedule), mut kernels) = (transfer.schedule, Vec::new()) else {
+                return Ok(());
             };
-            writeln!(out, "route: {route}")?;
-            writeln!(out, "kernels: combine ({})", piece.simd.level().name())?;
-            return writeln!(out, "threads: {}", parallel::threads_for(&piece));
-        }
-
-        let route = Route::of(&piece);
-        writeln!(out, "route: {}", route.describe())?;
-        let copier = |end: End| Copier { simd: piece.simd, size: end.size };
-        let mut kernels = Vec::new();
-        match &route {
-            Route::Lockstep(both) if piece.conversion.is_copy() => {
-                kernels.extend(
-                    both.walk(0, piece.count, |_, batch| {
-                        Err(copier(piece.src).kernel::<Gather>(batch))
-                    })
-                    .err(),
-                );
+            write!(out, "schedule: ")?;
+            if schedule.can_stream && self.count * sizes.1 as u64 >= control::STREAM_BYTES.get() {
+                write!(out, "run by run, with stores that bypass the cache")?;
+                kernels.extend(conversion.map(|_| "convert").into_iter().chain(["stream"]));
+            } else {
+                schedule.describe(&self.element, out, &mut kernels)?;
             }
-            #[cfg(target_arch = "x86_64")]
-            Route::Spaced { streams, .. } => {
-                let permutes = piece.simd.level() == crate::kernel::Level::Avx512;
-                kernels.push(if permutes { "permute" } else { "strided" });
-                kernels.extend(streams.then_some("stream"));
-            }
-            Route::Nested(_) => kernels.push("strided"),
-            Route::RunByRun if piece.conversion.is_copy() => kernels.push("memcpy"),
-            Route::Lockstep(_) | Route::RunByRun | Route::StreamedRuns => {}
-            _ => kernels.extend(
-                [
-                    first_kernel::<Gather>(copier(piece.src), piece.src),
-                    first_kernel::<Scatter>(copier(piece.dst), piece.dst),
-                ]
-                .into_iter()
-                .flatten(),
-            ),
-        }
-        kernels.extend((!piece.conversion.is_copy()).then_some("convert"));
-        kernels.extend(
-            matches!(route, Route::StreamedRuns | Route::StreamedBlocks).then_some("stream"),
-        );
-        writeln!(out, "kernels: {} ({})", kernels.join(", "), piece.simd.level().name())?;
-        writeln!(out, "threads: {}", parallel::threads_for(&piece))
+            writeln!(out, "\nkernels: {} ({})", kernels.join(", "), simd.level().name())?;
+            writeln!(out, "threads: {}", parallel::threads_for(self, self.count))
+        })
     }
 }
 
-/// The kernel that copies the start of `end`, unless it is packed.
-fn first_kernel<D: Direction>(copier: Copier, end: End) -> Option<&'static str> {
-    let layout = end.layout?;
-    if layout.placement().is_some() {
-        return Some("strided");
+impl Schedule {
+    /// The way of a whole transfer. A kernel is called what its counter is.
+    fn describe(&self, element: &Element, out: &mut Formatter, kernels: &mut Vec<&str>) -> Result {
+        let mut name = |kernel: Option<&Kernel>, copy| {
+            let other =
+                element.conversion.map(|_| "convert").or(element.combiner.map(|_| "combine"));
+            let own =
+                kernel.map(|kernel| kernel.counter().info().name.trim_start_matches("bytes_"));
+            kernels.push(own.or(other).unwrap_or(copy));
+        };
+        let pass = match (self.passes.first(), &self.rest) {
+            (Some(pass), _) => pass,
+            (_, Rest::RunByRun) => return write!(out, "run by run").map(|()| name(None, "memcpy")),
+            (_, Rest::Listed) => {
+                return write!(out, "by its own tables").map(|()| name(None, "listed"));
+            }
+            (_, Rest::Staged(per_block, ways)) => {
+                write!(out, "staged in blocks of {per_block}")?;
+                if let Way::Through(gather) = &ways[0] {
+                    write!(out, "\n  in: ")
+                        .and_then(|()| gather.describe(&element.gathered(), out, kernels))?;
+                }
+                kernels.extend(element.conversion.map(|_| "convert"));
+                let Way::Through(scatter) = &ways[2] else { return Ok(()) };
+                return write!(out, "\n  out: ")
+                    .and_then(|()| scatter.describe(&element.converted(), out, kernels));
+            }
+        };
+        name(pass.kernel.as_ref(), "");
+        for step in pass.loops.iter().rev() {
+            write!(out, "{} times by {} and {} bytes: ", step.count, step.src, step.dst)?;
+        }
+        let unit =
+            pass.kernel.as_ref().and_then(Kernel::own_run).map_or("a run", |_| "a pattern of runs");
+        write!(out, "{unit} of {} bytes", pass.block.run)?;
+        pass.tile.map_or(Ok(()), |[rows, columns]| write!(out, ", in tiles of {columns} by {rows}"))
     }
-    layout.walk(0, layout.count(), |_, batch| Err(copier.kernel::<D>(batch))).err()
 }

@@ -1,39 +1,25 @@
-//! One end of a piece of a transfer: a buffer, and where in it the piece's elements lie.
+//! One end of a transfer: a buffer, and where in it the elements lie.
 
-use crate::layout::{Layout, Nest, Placement, placed_overlap};
+use crate::kernel::Step;
+use crate::layout::{Layout, Nest, placed_overlap};
 use crate::memory::OutOfMemory;
 use std::borrow::Cow;
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
 pub struct End<'a> {
-    /// `None` for a packed buffer, where `base` is the piece's first element.
+    /// `None` for a packed buffer.
     pub layout: Option<&'a Layout>,
+    /// In a packed buffer, where element 0 is or would be.
     pub base: *mut u8,
     pub size: usize,
 }
 
 impl<'a> End<'a> {
-    pub fn packed(base: *mut u8, size: usize) -> Self {
-        Self { layout: None, base, size }
-    }
-
-    /// The same elements, for a piece that starts at `first`: a selection that is one run is a
-    /// packed buffer.
+    /// A buffer that starts with element `first`.
     #[inline(always)]
-    pub fn simplified(self, first: u64) -> Self {
-        match self.layout {
-            Some(layout) if layout.is_one_run() => {
-                Self::packed(self.element(layout.bounds().start + first), self.size)
-            }
-            _ => self,
-        }
-    }
-
-    /// The end of what is left of the piece after `done` elements.
-    #[inline(always)]
-    pub fn after(self, done: u64) -> Self {
-        if self.layout.is_some() { self } else { Self::packed(self.element(done), self.size) }
+    pub fn packed(start: *mut u8, first: u64, size: usize) -> Self {
+        Self { layout: None, base: start.wrapping_sub(first as usize * size), size }
     }
 
     #[inline(always)]
@@ -41,78 +27,123 @@ impl<'a> End<'a> {
         self.base.wrapping_add(offset as usize * self.size)
     }
 
-    /// The layout, if its elements are not at its own offsets.
-    #[inline(always)]
-    pub fn placed(&self) -> Option<(&'a Layout, &'a Placement)> {
-        self.layout.and_then(|layout| Some((layout, layout.placement()?)))
+    pub fn offset_of(&self, address: *mut u8) -> isize {
+        address.addr().wrapping_sub(self.base.addr()) as isize
     }
 
-    /// All `count` elements of a transfer, if they are regular, for its piece from the `first`.
-    pub fn nest(&self, first: u64, count: u64) -> Option<Nest> {
+    /// The offset of the first element in bytes, if the others follow it.
+    #[inline(always)]
+    pub fn packed_from(&self) -> Option<isize> {
+        let Some(layout) = self.layout else { return Some(0) };
+        layout.is_one_run().then(|| (layout.bounds().start as usize * self.size) as isize)
+    }
+
+    /// From its `count` elements to a packed buffer, if they are regular.
+    #[inline(always)]
+    pub fn nest(&self, count: u64) -> Option<Nest> {
         match self.layout {
             Some(layout) => Nest::of(layout, self.size),
-            None => Some(Nest::packed(first, count, self.size)),
+            None => Some(Nest::to_packed(0, [(count as usize, self.size as isize)], self.size)),
         }
     }
 
-    /// Whether this end of a piece of `count` elements shares a byte with `other`. Every selected
-    /// element of an array counts, also outside the piece.
+    /// Whether its runs hold at least `elements` on average.
+    pub fn has_runs_of(&self, elements: u64) -> bool {
+        self.layout.is_none_or(|layout| {
+            let row = layout.placement().map(|placement| placement.locate(0).1);
+            let longest =
+                row.map_or(u64::MAX, |row| if row.src == row.dst { row.count as u64 } else { 1 });
+            layout.has_runs_of(elements) && longest >= elements
+        })
+    }
+
+    /// Whether this end of the elements in `range` shares a byte with `other`. Every selected
+    /// element of an array counts, also outside the range.
     #[inline(always)]
-    pub fn overlaps(&self, other: &Self, count: u64) -> Result<bool, OutOfMemory> {
-        if self.lies_apart_from(other, count) {
+    pub fn overlaps(&self, other: &Self, range: &Range<u64>) -> Result<bool, OutOfMemory> {
+        if self.lies_apart_from(other, range) {
             Ok(false)
         } else {
-            self.shares_a_byte(*other, count)
+            self.shares_a_byte(*other, range)
         }
     }
 
     /// Whether even the two ranges of addresses do not meet.
     #[inline(always)]
-    pub fn lies_apart_from(&self, other: &Self, count: u64) -> bool {
-        let (mine, theirs) = (self.addresses(count), other.addresses(count));
+    pub fn lies_apart_from(&self, other: &Self, range: &Range<u64>) -> bool {
+        let (mine, theirs) = (self.addresses(range), other.addresses(range));
         mine.end <= theirs.start || theirs.end <= mine.start
     }
 
     #[inline(always)]
-    fn addresses(&self, count: u64) -> Range<*mut u8> {
-        if let Some((_, Placement { bytes, .. })) = self.placed() {
-            return self.base.wrapping_offset(bytes.start)..self.base.wrapping_offset(bytes.end);
+    pub fn addresses(&self, range: &Range<u64>) -> Range<*mut u8> {
+        if let Some(Range { start, end }) =
+            self.layout.and_then(Layout::placement).map(|at| &at.bytes)
+        {
+            return self.base.wrapping_offset(*start)..self.base.wrapping_offset(*end);
         }
-        let bounds = self.layout.map_or(0..count, Layout::bounds);
+        let bounds = self.layout.map_or(range.clone(), Layout::bounds);
         self.element(bounds.start)..self.element(bounds.end)
     }
 
     #[inline(never)]
-    fn shares_a_byte(self, other: Self, count: u64) -> Result<bool, OutOfMemory> {
-        let layout = |end: Self| {
-            end.layout.map_or_else(|| Cow::Owned(Layout::contiguous(count)), Cow::Borrowed)
-        };
+    fn shares_a_byte(self, other: Self, range: &Range<u64>) -> Result<bool, OutOfMemory> {
+        let [mine, theirs] = [self, other].map(|end| match end.layout {
+            Some(layout) => (Cow::Borrowed(layout), end.base),
+            None => {
+                (Cow::Owned(Layout::contiguous(range.end - range.start)), end.element(range.start))
+            }
+        });
         placed_overlap(
-            (&layout(self), self.base.addr(), self.size),
-            (&layout(other), other.base.addr(), other.size),
+            (&mine.0, mine.1.addr(), self.size),
+            (&theirs.0, theirs.1.addr(), other.size),
         )
     }
 
-    /// Calls `visit` with each run's address, the number of elements before it, and its length.
+    /// Calls `visit` for each stretch of evenly spaced elements in `range`, which is not empty, with
+    /// its address and its loop as the source of a gather.
+    #[inline(always)]
+    pub fn each_row<E>(
+        &self,
+        range: Range<u64>,
+        mut visit: impl FnMut(*mut u8, Step) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let size = self.size as isize;
+        let run = |len: u64| Step { count: len as usize, src: size, dst: size };
+        let Some(layout) = self.layout else {
+            return visit(self.element(range.start), run(range.end - range.start));
+        };
+        let Some(placement) = layout.placement() else {
+            return layout
+                .walk(range, |batch| batch.each_run(|at, len| visit(self.element(at), run(len))));
+        };
+        layout.walk(range, |batch| {
+            batch.each_run(|mut position, mut left| {
+                while left > 0 {
+                    let (offset, row) = placement.locate(position);
+                    let count = left.min(row.count as u64);
+                    visit(
+                        self.base.wrapping_offset(offset),
+                        Step { count: count as usize, ..row },
+                    )?;
+                    (position, left) = (position + count, left - count);
+                }
+                Ok(())
+            })
+        })
+    }
+
+    /// As [`Self::each_row`], with the address and the length of each run.
     #[inline(always)]
     pub fn each_run<E>(
         &self,
-        first: u64,
-        count: u64,
-        mut visit: impl FnMut(*mut u8, u64, u64) -> Result<(), E>,
+        range: Range<u64>,
+        mut visit: impl FnMut(*mut u8, u64) -> Result<(), E>,
     ) -> Result<(), E> {
-        let Some(layout) = self.layout else { return visit(self.base, 0, count) };
-        if let Some(placement) = layout.placement() {
-            let mut before = 0;
-            return layout.each_nest(placement, first..first + count, self.size, |nest| {
-                nest.each_run(self.size, &mut |offset, len| {
-                    before += len;
-                    visit(self.base.wrapping_offset(offset), before - len, len)
-                })
-            });
-        }
-        layout.walk(first, count, |at, batch| {
-            batch.each_run(at, |at, len| visit(self.element(at.array), at.partner, len))
+        self.each_row(range, |at, row| {
+            let (runs, len) = if row.src == row.dst { (1, row.count) } else { (row.count, 1) };
+            (0..runs as isize)
+                .try_for_each(|run| visit(at.wrapping_offset(run * row.src), len as u64))
         })
     }
 }

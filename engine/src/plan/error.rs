@@ -36,10 +36,10 @@ impl PlanError {
         Self::Stopped { done: before + stopped.done as u64, error: stopped.error }
     }
 
-    /// The same failure, in a call that had finished `before` elements already.
-    pub(super) fn after(self, before: u64) -> Self {
+    /// The same failure, with another count of the finished elements.
+    pub(super) fn counting(self, finished: impl FnOnce(u64) -> u64) -> Self {
         match self {
-            Self::Stopped { done, error } => Self::Stopped { done: before + done, error },
+            Self::Stopped { done, error } => Self::Stopped { done: finished(done), error },
             other => other,
         }
     }

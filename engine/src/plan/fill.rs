@@ -1,11 +1,14 @@
 //! Sets every selected element to one value.
 
-use super::{PlanError, Sides, Transfer};
+use super::{Moved, PlanError, Sides, Transfer};
 use crate::convert::{Conversion, Hooks};
-use crate::kernel::{Simd, Stage};
+use crate::kernel::{Simd, StageOf};
 use crate::layout::Layout;
 use crate::memory::vec_for;
 use smallvec::SmallVec;
+
+/// Holds the copies of the value that each piece scatters.
+type Stage = StageOf<8192>;
 
 /// Scatters `value`, converted, to every element of `layout`; without a value, zero bytes.
 /// Bytes that the conversion does not set are zero too. Each element gets its own copy of any
@@ -19,7 +22,7 @@ pub unsafe fn fill(
     value: Option<*const u8>,
     conversion: &Conversion,
     simd: Simd,
-) -> Result<(), PlanError> {
+) -> Moved {
     let (sides, hooks) = (Sides::Scatter { dst: layout }, Hooks::none());
     let copy = Transfer::copying(sides, conversion.dst_size(), simd)?;
     let mut element = zeros(conversion.dst_size())?;
@@ -63,11 +66,7 @@ fn zeros(bytes: usize) -> Result<SmallVec<[u8; 32]>, PlanError> {
 
 /// # Safety
 /// `element` is one source element of `scatter`, whose selection in `array` is writable.
-unsafe fn scatter_repeated(
-    scatter: &Transfer,
-    element: &[u8],
-    array: *mut u8,
-) -> Result<(), PlanError> {
+unsafe fn scatter_repeated(scatter: &Transfer, element: &[u8], array: *mut u8) -> Moved {
     let mut stage = Stage::new();
     let copies = Stage::elements(element.len()).min(scatter.count()).max(1);
     let mut pattern = element.as_ptr();
@@ -81,12 +80,10 @@ unsafe fn scatter_repeated(
         pattern = start;
     }
 
-    let mut done = 0;
-    while done < scatter.count() {
-        let count = copies.min(scatter.count() - done);
-        // SAFETY: the pattern holds `count` elements, and the caller vouches for the array.
-        unsafe { scatter.run_piece(pattern, array, done, count)? };
-        done += count;
-    }
-    Ok(())
+    scatter.scheduled(|scatter| {
+        (0..scatter.count()).step_by(copies as usize).try_for_each(|done| {
+            // SAFETY: the pattern holds that many elements, and the caller vouches for the array.
+            unsafe { scatter.run_piece(pattern, array, done, copies.min(scatter.count() - done)) }
+        })
+    })
 }

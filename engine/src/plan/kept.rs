@@ -1,46 +1,65 @@
 //! Transfers that outlive the call that made them.
 
 use super::Transfer;
+use super::element::Element;
+use super::schedule::{Schedule, Tables};
 use crate::combine::Combiner;
 use crate::convert::{Conversion, Hooks};
 use crate::kernel::Simd;
 use crate::layout::Layout;
+use std::sync::Arc;
 
-/// A transfer that owns its parts, so later changes to the dataspaces and types do not affect it.
+/// A transfer that owns its parts and its schedule, so later changes to the dataspaces and types do
+/// not affect it. Cheap to clone.
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct Plan(Arc<Parts>);
+
+#[derive(Debug)]
+struct Parts {
     src: Option<Layout>,
     dst: Option<Layout>,
     count: u64,
-    conversion: Conversion,
+    sizes: (usize, usize),
+    conversion: Option<Conversion>,
     combiner: Option<Combiner>,
     hooks: Hooks,
     simd: Simd,
+    schedule: Option<Schedule>,
 }
 
 impl From<Transfer<'_>> for Plan {
     fn from(transfer: Transfer) -> Self {
-        let Transfer { src, dst, count, hooks, simd, .. } = transfer;
-        let (conversion, hooks) = (transfer.conversion().into_owned(), hooks.clone());
-        let combiner = transfer.combiner.cloned();
-        Self { src: src.cloned(), dst: dst.cloned(), count, conversion, combiner, hooks, simd }
+        let Transfer { src, dst, count, element, .. } = transfer;
+        let Element { sizes, conversion, combiner, hooks, simd } = element;
+        let (src, dst, conversion, combiner) =
+            (src.cloned(), dst.cloned(), conversion.cloned(), combiner.cloned());
+        let (hooks, schedule) = (hooks.clone(), transfer.make_schedule(Tables::Always));
+        Self(Arc::new(Parts {
+            src,
+            dst,
+            count,
+            sizes,
+            conversion,
+            combiner,
+            hooks,
+            simd,
+            schedule,
+        }))
     }
 }
 
 impl Plan {
     #[inline(always)]
     pub fn transfer(&self) -> Transfer<'_> {
-        let Self { src, dst, count, conversion, combiner, hooks, simd } = self;
+        let Parts { ref src, ref dst, count, sizes, ref hooks, simd, .. } = *self.0;
+        let (conversion, combiner) = (self.0.conversion.as_ref(), self.0.combiner.as_ref());
+        let element = Element { sizes, conversion, combiner, hooks, simd };
         Transfer {
             src: src.as_ref(),
             dst: dst.as_ref(),
-            count: *count,
-            src_size: conversion.src_size(),
-            dst_size: conversion.dst_size(),
-            conversion: Some(conversion).filter(|steps| !steps.is_copy()),
-            combiner: combiner.as_ref(),
-            hooks,
-            simd: *simd,
+            count,
+            element,
+            schedule: self.0.schedule.as_ref(),
         }
     }
 }

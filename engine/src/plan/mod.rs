@@ -1,30 +1,32 @@
-//! Two layouts and a conversion, checked once and then run whole or in pieces.
+//! Two layouts and what is done to each element, checked and scheduled once, and then run whole or
+//! in pieces.
 
-mod accumulate;
-mod bytes;
 mod describe;
+mod element;
 mod end;
 mod error;
 mod fill;
 mod kept;
+mod listed;
 mod locate;
+mod order;
+mod paired;
 mod parallel;
-mod piece;
 mod reduce;
 mod request;
-mod route;
-mod runs;
+mod run_by_run;
+mod schedule;
 mod small;
 mod staged;
-mod streamed;
 mod transfer;
-mod whole;
+mod walk;
 
 pub use error::PlanError;
 pub use fill::fill;
 pub use kept::Plan;
+pub use paired::PairedRun;
 pub use request::{Job, Request, RequestError};
-pub use runs::PairedRun;
 pub use small::SmallCopy;
 pub use transfer::{Sides, Transfer, check_size};
-pub use whole::try_copy_whole;
+
+type Moved = Result<(), PlanError>;

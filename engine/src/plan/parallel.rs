@@ -3,44 +3,46 @@
 //! The threads live for one call. A pool would save some microseconds on jobs that take
 //! milliseconds, and would not survive a `fork`.
 
-use super::PlanError;
-use super::piece::Piece;
+use super::walk::Walk;
+use super::{Moved, Transfer};
 use crate::control;
+use crate::counter::Tally;
+use std::ops::Range;
 use std::thread::{self, JoinHandle};
 
 /// Shares of this many elements start on cache lines of their own in a packed buffer.
 const GRAIN: u64 = 64;
 
-/// How many threads `piece` is to run on.
-pub fn threads_for(piece: &Piece) -> u64 {
+/// How many threads `count` of the transfer's elements are to run on.
+#[inline(always)]
+pub fn threads_for(transfer: &Transfer, count: u64) -> u64 {
     let wanted = control::THREADS.get();
-    if wanted == 1 || piece.conversion.may_stop(piece.hooks) {
+    if wanted == 1 || transfer.element.may_stop() {
         return 1;
     }
-    let bytes = piece.count * piece.src.size.max(piece.dst.size) as u64;
-    let threads = wanted.min(bytes / control::THREAD_BYTES.get().max(1)).min(piece.count / GRAIN);
+    let bytes = count * transfer.element.largest() as u64;
+    let threads = wanted.min(bytes / control::THREAD_BYTES.get().max(1)).min(count / GRAIN);
     // Of a repeated destination point the last value must win.
-    if threads < 2 || piece.dst.layout.is_some_and(|layout| layout.may_repeat()) {
-        1
-    } else {
-        threads
-    }
+    if threads < 2 || transfer.dst.is_some_and(|layout| layout.may_repeat()) { 1 } else { threads }
 }
 
-struct Share<'a>(Piece<'a>);
+struct Share<'a>(Walk<'a>);
 
 // SAFETY: shares write different elements, and the call that lends the buffers waits for them.
 unsafe impl Sync for Share<'_> {}
 
 /// # Safety
-/// As for [`Piece::run`], with `threads` from [`threads_for`].
-pub unsafe fn run(piece: &Piece, threads: u64) -> Result<(), PlanError> {
-    let (grains, whole) = (piece.count / GRAIN, &Share(*piece));
-    let start = move |share: u64| (grains / threads * share + share.min(grains % threads)) * GRAIN;
+/// As for [`Walk::run`], with `threads` from [`threads_for`], and no floats held.
+#[inline(never)]
+pub unsafe fn run(walk: Walk, range: Range<u64>, threads: u64) -> Moved {
+    let (first, last, whole) = (range.start, range.end, &Share(walk));
+    let grains = (last - first) / GRAIN;
+    let start =
+        move |share: u64| first + (grains / threads * share + share.min(grains % threads)) * GRAIN;
     let run_share = move |share: u64| {
-        let end = if share + 1 == threads { whole.0.count } else { start(share + 1) };
-        // SAFETY: the share is part of the piece, and not empty as there is a grain for each thread.
-        unsafe { whole.0.part(start(share), end - start(share)).run() }
+        let end = if share + 1 == threads { last } else { start(share + 1) };
+        // SAFETY: the share is part of the range, and not empty as there is a grain for each thread.
+        unsafe { Walk { tally: Tally::own(), ..whole.0 }.run(start(share)..end) }
     };
     let mut workers = Workers(Vec::with_capacity(threads as usize));
     for share in 1..threads {
@@ -58,7 +60,7 @@ pub unsafe fn run(piece: &Piece, threads: u64) -> Result<(), PlanError> {
 }
 
 /// Dropping it waits for the threads that are left.
-struct Workers(Vec<Option<JoinHandle<Result<(), PlanError>>>>);
+struct Workers(Vec<Option<JoinHandle<Moved>>>);
 
 impl Drop for Workers {
     fn drop(&mut self) {

@@ -4,9 +4,9 @@
 //! halves. So the order depends only on the count and on the size of the result.
 
 use super::fill::repeat_start;
-use super::{PlanError, Transfer};
-use crate::combine::Combiner;
-use crate::kernel::{DefaultFloats, Stage};
+use super::{Moved, Transfer};
+use crate::combine::{Combiner, Partials};
+use crate::kernel::DefaultFloats;
 
 impl Transfer<'_> {
     /// Combines all elements of a gather into `result`, which changes only if that succeeds.
@@ -14,18 +14,13 @@ impl Transfer<'_> {
     ///
     /// # Safety
     /// The selected elements of `src` are readable, and `result` is a writable element.
-    pub unsafe fn reduce(&self, src: *const u8, result: *mut u8) -> Result<(), PlanError> {
+    pub unsafe fn reduce(&self, src: *const u8, result: *mut u8) -> Moved {
         assert!(self.dst.is_none(), "only a gather is reduced");
         // SAFETY: the same contract, and `partial` has room for `count` elements.
-        unsafe {
-            reduce_with(
-                self.combiner,
-                self.dst_size,
-                self.count,
-                result,
-                |partial, first, count| self.run_piece(src, partial, first, count),
-            )
-        }
+        self.scheduled(|gather| unsafe {
+            let accumulate = |partial, first, count| gather.run_piece(src, partial, first, count);
+            reduce_with(self.element.combiner, self.sizes().1, self.count, result, accumulate)
+        })
     }
 }
 
@@ -39,11 +34,11 @@ pub(super) unsafe fn reduce_with(
     size: usize,
     count: u64,
     result: *mut u8,
-    mut accumulate: impl FnMut(*mut u8, u64, u64) -> Result<(), PlanError>,
-) -> Result<(), PlanError> {
-    let (mut stage, mut heap) = (Stage::new(), Vec::new());
+    mut accumulate: impl FnMut(*mut u8, u64, u64) -> Moved,
+) -> Moved {
+    let (mut stage, mut heap) = (Partials::new(), Vec::new());
     let partial = stage.or_heap(size, &mut heap)?;
-    let mut width = Stage::elements(size).min(count).max(1) as usize;
+    let mut width = Partials::elements(size).min(count).max(1) as usize;
     // SAFETY: `partial` holds `width` elements, and the two halves of a fold lie apart.
     unsafe {
         // For the members that the source lacks.

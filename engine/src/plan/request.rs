@@ -1,11 +1,8 @@
 //! A run of a plan that goes on after the call that started it, in steps or on a worker thread.
 
-use super::end::End;
-use super::piece::Piece;
-use super::{Plan, PlanError, parallel};
+use super::{Moved, Plan, PlanError};
 use crate::control;
-use crate::convert::Conversion;
-use crate::counter::{self, Counter};
+use crate::counter::Counter;
 use crate::memory::vec_for;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -53,8 +50,9 @@ unsafe impl Send for Job {}
 unsafe impl Sync for Job {}
 
 struct Progress {
-    /// Where the sides overlap: room for the source's elements, and how many it has.
-    copy: Option<(Vec<u8>, u64)>,
+    /// Where the sides overlap: the plan that copies the source, the copy, and how many elements it
+    /// has. The job's own plan then starts from the copy.
+    copy: Option<(Plan, Vec<u8>, u64)>,
     moved: u64,
     failed: bool,
 }
@@ -65,15 +63,17 @@ impl Request {
     /// has been dropped and no call on the job is under way.
     pub unsafe fn start(plan: Plan, src: *const u8, dst: *mut u8) -> Result<Self, RequestError> {
         let transfer = plan.transfer();
-        let (count, (from, to)) = (transfer.count(), transfer.ends(src, dst));
-        let room = || -> Result<_, PlanError> {
-            Ok(match count > 0 && from.overlaps(&to, count)? {
-                true => Some((vec_for(count as usize * from.size)?, 0)),
-                false => None,
-            })
-        };
-        let progress = Mutex::new(Progress { copy: room()?, moved: 0, failed: false });
+        let (count, (from, to)) = (transfer.count(), transfer.ends(src, dst, 0));
         let bytes = count * from.size.max(to.size) as u64;
+        let (plan, copy) =
+            if count > 0 && from.overlaps(&to, &(0..count)).map_err(PlanError::from)? {
+                let room = vec_for(count as usize * from.size).map_err(PlanError::from)?;
+                let [there, back] = transfer.by_way_of_a_copy().map(Plan::from);
+                (back, Some((there, room, 0)))
+            } else {
+                (plan, None)
+            };
+        let progress = Mutex::new(Progress { copy, moved: 0, failed: false });
         let (mover, abandoned) = Default::default();
         let job = Arc::new(Job {
             plan,
@@ -139,8 +139,7 @@ impl Job {
     }
 
     fn may_stop(&self) -> bool {
-        let transfer = self.plan.transfer();
-        transfer.conversion().may_stop(transfer.hooks)
+        self.plan.transfer().element.may_stop()
     }
 
     fn is_inherited(&self) -> bool {
@@ -178,39 +177,24 @@ impl Job {
     }
 
     /// Moves up to `bytes` into the source's copy while that is not whole, or else to the destination.
-    fn advance(&self, progress: &mut Progress, bytes: usize) -> Result<(), PlanError> {
+    fn advance(&self, progress: &mut Progress, bytes: usize) -> Moved {
         let transfer = self.plan.transfer();
-        let (count, conversion) = (transfer.count(), transfer.conversion());
-        let mut whole = transfer.piece(&conversion, transfer.ends(self.src, self.dst), 0, count);
-        let most = (bytes / whole.src.size.max(whole.dst.size)).max(1) as u64;
-        let run_after = |whole: Piece, done: u64| {
-            let part = whole.part(done, most.min(count - done));
+        let most = (bytes / transfer.element.largest()).max(1) as u64;
+        let run_after = |plan: &Plan, (src, dst): (*const u8, *mut u8), done: &mut u64, total| {
+            let (part, end) = (plan.transfer(), *done + most.min(transfer.count() - *done));
+            let (from, to) = &part.ends(src, dst, 0);
             // SAFETY: whoever started the request vouched for the buffers. If they overlap, one end
             // of the part is the copy, which has room for every element.
-            let outcome = unsafe {
-                match parallel::threads_for(&part) {
-                    1 => part.run(),
-                    threads => parallel::run(&part, threads),
-                }
-            };
-            outcome.map(|()| part.count)
+            unsafe { part.walk((from, to), *done..end, false, total) }.map(|()| *done = end)
         };
-        if let Some((copy, copied)) = &mut progress.copy {
-            let copy = End::packed(copy.as_mut_ptr(), whole.src.size);
-            if *copied < count {
-                let conversion = &Conversion::copy(copy.size);
-                let gather =
-                    Piece { dst: copy, conversion, combiner: None, streams: false, ..whole };
-                *copied += run_after(gather, *copied)?;
-                return Ok(());
+        let src = match &mut progress.copy {
+            Some((gather, copy, copied)) if *copied < transfer.count() => {
+                return run_after(gather, (self.src, copy.as_mut_ptr()), copied, None);
             }
-            whole.src = copy;
-        }
-        let outcome = run_after(whole, progress.moved);
-        let done = outcome.as_ref().map_or_else(PlanError::finished_elements, |&done| done);
-        counter::add(Counter::BytesMoved, done * whole.dst.size as u64);
-        progress.moved += outcome?;
-        Ok(())
+            Some((_, copy, _)) => copy.as_ptr(),
+            None => self.src,
+        };
+        run_after(&self.plan, (src, self.dst), &mut progress.moved, Some(Counter::BytesMoved))
     }
 }
 

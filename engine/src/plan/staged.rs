@@ -1,60 +1,88 @@
-//! The route that suits any piece: block by block, it is packed, converted and unpacked.
+//! What no kernel does in one pass goes through two stages in the first-level cache.
 
-use super::PlanError;
-use super::piece::Piece;
+use super::end::End;
+use super::schedule::Way;
+use super::walk::Walk;
+use super::{Moved, PlanError};
 use crate::counter::Counter;
-use crate::kernel::Stage;
+use crate::kernel::StageOf;
+use std::ops::Range;
 
-impl Piece<'_> {
+pub type Stage = StageOf<8192>;
+
+impl Walk<'_> {
+    /// Block by block, the range is gathered, converted, and scattered or combined.
+    ///
     /// # Safety
-    /// See [`Piece`].
+    /// See [`Walk`].
     #[inline(never)]
-    pub(super) unsafe fn staged(&self) -> Result<(), PlanError> {
-        if !self.conversion.is_copy() {
-            self.count_output(Counter::Convert);
-        }
-        let (mut packed_src, mut packed_dst) = (Stage::new(), Stage::new());
-        let per_block = Stage::elements(self.src.size.max(self.dst.size));
-        for done in (0..self.count).step_by(per_block as usize) {
-            let block = self.part(done, per_block.min(self.count - done));
-            // SAFETY: the block is part of the piece, and fits in either stage.
-            unsafe { block.through(packed_src.start(), packed_dst.start(), done)? };
+    pub unsafe fn staged(
+        &self,
+        per_block: u64,
+        [gather, old, scatter]: &[Way; 3],
+        range: Range<u64>,
+    ) -> Moved {
+        let Walk { element, src, dst, floats, tally, .. } = *self;
+        let (mut rooms, mut heaps) = ([Stage::new(), Stage::new()], [Vec::new(), Vec::new()]);
+        let mut start = |side: usize, end: &End, way: &Way| match *way {
+            Way::InPlace(start) => Ok((end.base.wrapping_offset(start), 0)),
+            Way::Through(_) => rooms[side].or_heap(end.size, &mut heaps[side]).map(|at| (at, 1)),
+        };
+        let starts = (start(0, src, gather)?, start(1, dst, scatter)?);
+        let (gathered, converted) = (&element.gathered(), &element.converted());
+        let mut first = range.start;
+        while first < range.end {
+            let end = range.end.min(first + per_block);
+            let packed = |(start, moves_on), size| End::packed(start, moves_on * first, size);
+            let (from, to) = (&packed(starts.0, src.size), &packed(starts.1, dst.size));
+            // SAFETY: the block is part of the range, and fits in either stage.
+            unsafe {
+                let follow = |way: &Way, element, src, dst, end| match way {
+                    Way::Through(schedule) if first < end => {
+                        let (in_order, is_large) = (true, false);
+                        Walk { schedule, element, src, dst, floats, tally, in_order, is_large }
+                            .run(first..end)
+                    }
+                    _ => Ok(()),
+                };
+                follow(gather, gathered, src, from, end)?;
+                follow(old, converted, dst, to, end)?;
+                if element.conversion.is_none() {
+                    follow(scatter, converted, from, dst, end)?;
+                } else if let Err(error) =
+                    self.convert(from.element(first), to.element(first), first..end)
+                {
+                    return follow(scatter, converted, to, dst, error.finished_elements())
+                        .and(Err(error));
+                } else {
+                    follow(scatter, converted, to, dst, end)?;
+                }
+            }
+            first = end;
         }
         Ok(())
     }
 
+    /// Converts the elements of `range`, which lie packed at both addresses.
+    ///
+    /// # Safety
+    /// They are valid there, and lie apart. If they are to be combined, `dst` is a stage.
     #[inline(always)]
-    unsafe fn through(
-        &self,
-        src_stage: *mut u8,
-        dst_stage: *mut u8,
-        before: u64,
-    ) -> Result<(), PlanError> {
-        // SAFETY: the caller vouches for the piece, and that the stages have room for it.
+    pub unsafe fn convert(&self, src: *const u8, dst: *mut u8, range: Range<u64>) -> Moved {
+        let (conversion, hooks) =
+            (self.element.conversion.expect("it converts"), self.element.hooks);
+        let count = (range.end - range.start) as usize;
+        self.count_output(Counter::Convert, count as u64);
+        // SAFETY: the same contract.
         unsafe {
-            let mut from = self.src.base;
-            if self.src.layout.is_some() {
-                self.pack(self.src, src_stage);
-                from = src_stage;
-            }
-            if self.conversion.is_copy() {
-                self.unpack(from, self.dst);
+            if let (Some(kernel), Some(floats)) = (conversion.as_kernel(hooks), self.floats) {
+                kernel.run(floats, src, dst, count);
                 return Ok(());
             }
-            if self.dst.layout.is_none() {
-                return self.convert(from, self.dst.base, before, self.count);
+            if self.element.combiner.is_some() && conversion.keeps_destination() {
+                dst.write_bytes(0, count * self.dst.size);
             }
-            if self.conversion.keeps_destination() {
-                self.pack(self.dst, dst_stage);
-            }
-            let outcome = self.convert(from, dst_stage, before, self.count);
-            let count = outcome
-                .as_ref()
-                .map_or_else(|error| error.finished_elements() - before, |()| self.count);
-            if count > 0 {
-                self.part(0, count).unpack(dst_stage, self.dst);
-            }
-            outcome
+            conversion.run(src, dst, count, hooks).map_err(|at| PlanError::stopped(range.start, at))
         }
     }
 }

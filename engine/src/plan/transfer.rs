@@ -1,20 +1,20 @@
 //! A checked pairing of two layouts, run whole or in pieces.
 
-use super::bytes::Copier;
+use super::element::Element;
 use super::end::End;
-use super::piece::Piece;
-use super::{PlanError, parallel};
+use super::schedule::{Schedule, Tables};
+use super::walk::Walk;
+use super::{Moved, PlanError, SmallCopy, parallel};
 use crate::combine::Combiner;
 use crate::control;
 use crate::convert::{Conversion, Hooks};
-use crate::counter::{self, Counter};
+use crate::counter::{self, Counter, Tally};
 use crate::kernel::Simd;
-use crate::kernel::copy::{Gather, Scatter, Stream};
+use crate::kernel::copy::{Gather, Scatter};
 use crate::layout::Layout;
-use std::borrow::Cow;
-
-/// A piece of at most this size is too small for threads or for streaming.
-const SMALL_BYTES: u64 = 16384;
+use crate::memory::vec_for;
+use std::ops::Range;
+use std::ptr::null_mut;
 
 /// The layouts of a transfer. A side without one is a packed buffer.
 #[derive(Clone, Copy, Debug)]
@@ -44,14 +44,9 @@ pub struct Transfer<'a> {
     pub(super) src: Option<&'a Layout>,
     pub(super) dst: Option<&'a Layout>,
     pub(super) count: u64,
-    pub(super) src_size: usize,
-    pub(super) dst_size: usize,
-    /// `None` for a plain copy, which then needs nothing in memory.
-    pub(super) conversion: Option<&'a Conversion>,
-    /// `None` if the elements replace the destination's.
-    pub(super) combiner: Option<&'a Combiner>,
-    pub(super) hooks: &'a Hooks,
-    pub(super) simd: Simd,
+    pub(super) element: Element<'a>,
+    /// `None` until one is made, and if there are no elements.
+    pub(super) schedule: Option<&'a Schedule>,
 }
 
 impl<'a> Transfer<'a> {
@@ -62,23 +57,19 @@ impl<'a> Transfer<'a> {
         hooks: &'a Hooks,
         simd: Simd,
     ) -> Result<Self, PlanError> {
-        let checked = Self::of_sizes(sides, conversion.src_size(), conversion.dst_size(), simd)?;
-        Ok(Self { conversion: Some(conversion).filter(|steps| !steps.is_copy()), hooks, ..checked })
+        let sizes = (conversion.src_size(), conversion.dst_size());
+        let conversion = Some(conversion).filter(|steps| !steps.is_copy());
+        Self::checked(sides, Element { sizes, conversion, combiner: None, hooks, simd })
     }
 
     /// Copies elements of `size` bytes as they are.
     #[inline(always)]
     pub fn copying(sides: Sides<'a>, size: usize, simd: Simd) -> Result<Self, PlanError> {
-        Self::of_sizes(sides, size, size, simd)
+        Self::checked(sides, Element::copied(size, simd))
     }
 
     #[inline(always)]
-    fn of_sizes(
-        sides: Sides<'a>,
-        src_size: usize,
-        dst_size: usize,
-        simd: Simd,
-    ) -> Result<Self, PlanError> {
+    fn checked(sides: Sides<'a>, element: Element<'a>) -> Result<Self, PlanError> {
         let (count, src, dst) = match sides {
             Sides::Gather { src } => (src.count(), Some(src), None),
             Sides::Scatter { dst } => (dst.count(), None, Some(dst)),
@@ -91,19 +82,9 @@ impl<'a> Transfer<'a> {
         };
         // Repeated points can outnumber the array's elements.
         let elements = |side: Option<&Layout>| side.map_or(0, Layout::array_elements).max(count);
-        check_size(elements(src), src_size)?;
-        check_size(elements(dst), dst_size)?;
-        Ok(Self {
-            src,
-            dst,
-            count,
-            src_size,
-            dst_size,
-            conversion: None,
-            combiner: None,
-            hooks: Hooks::none(),
-            simd,
-        })
+        check_size(elements(src), element.sizes.0)?;
+        check_size(elements(dst), element.sizes.1)?;
+        Ok(Self { src, dst, count, element, schedule: None })
     }
 
     /// The same conversion between other layouts.
@@ -111,9 +92,7 @@ impl<'a> Transfer<'a> {
     where
         'a: 'b,
     {
-        let checked = Transfer::of_sizes(sides, self.src_size, self.dst_size, self.simd)?;
-        let Self { conversion, combiner, hooks, .. } = *self;
-        Ok(Transfer { conversion, combiner, hooks, ..checked })
+        Transfer::checked(sides, self.element)
     }
 
     /// Combines each converted element into the destination's, which it would otherwise replace.
@@ -121,8 +100,22 @@ impl<'a> Transfer<'a> {
     /// # Panics
     /// Unless the combiner's elements have the size of the destination's.
     pub fn accumulating(self, combiner: &'a Combiner) -> Self {
-        assert_eq!(combiner.size(), self.dst_size);
-        Self { combiner: Some(combiner), ..self }
+        assert_eq!(combiner.size(), self.element.sizes.1);
+        let element = Element { combiner: Some(combiner), ..self.element };
+        Self { element, schedule: None, ..self }
+    }
+
+    /// Lends `body` the transfer with a schedule, which its pieces would otherwise each make.
+    #[inline(always)]
+    pub fn scheduled<R>(&self, body: impl FnOnce(&Transfer) -> R) -> R {
+        let made = self.schedule.is_none().then(|| self.make_schedule(Tables::IfLarge)).flatten();
+        body(&Transfer { schedule: self.schedule.or(made.as_ref()), ..*self })
+    }
+
+    #[inline(always)]
+    pub(super) fn make_schedule(&self, tables: Tables) -> Option<Schedule> {
+        let (src, dst) = self.ends(null_mut(), null_mut(), 0);
+        (self.count > 0).then(|| Schedule::new(src, dst, self.count, &self.element, tables))
     }
 
     pub fn sides(&self) -> Sides<'a> {
@@ -131,7 +124,7 @@ impl<'a> Transfer<'a> {
 
     /// The bytes in a source element and in a destination element.
     pub fn sizes(&self) -> (usize, usize) {
-        (self.src_size, self.dst_size)
+        self.element.sizes
     }
 
     /// How many elements the transfer moves.
@@ -143,7 +136,7 @@ impl<'a> Transfer<'a> {
     /// The size of an element on the packed side, or in the destination if neither is packed.
     #[inline(always)]
     pub fn measured_size(&self) -> usize {
-        if self.src.is_none() { self.src_size } else { self.dst_size }
+        if self.src.is_none() { self.element.sizes.0 } else { self.element.sizes.1 }
     }
 
     /// How many elements from `position` on fit in `max_bytes`, by [`Self::measured_size`].
@@ -169,7 +162,7 @@ impl<'a> Transfer<'a> {
     /// The selected elements are readable in `src` and writable in `dst`, and no other thread
     /// writes the first or uses the second meanwhile.
     #[inline(always)]
-    pub unsafe fn run(&self, src: *const u8, dst: *mut u8) -> Result<(), PlanError> {
+    pub unsafe fn run(&self, src: *const u8, dst: *mut u8) -> Moved {
         // SAFETY: the same contract.
         unsafe { self.run_piece(src, dst, 0, self.count) }
     }
@@ -181,108 +174,127 @@ impl<'a> Transfer<'a> {
     /// As for [`Self::run`], for those elements, which must exist. Unless `first` is 0, two
     /// selections do not overlap.
     #[inline(always)]
-    pub unsafe fn run_piece(
-        &self,
-        src: *const u8,
-        dst: *mut u8,
-        first: u64,
-        count: u64,
-    ) -> Result<(), PlanError> {
-        if count == 0 {
-            return Ok(());
-        }
-        // A copy to or from a packed buffer that needs no thread or stream goes straight there.
-        let (from, to) = self.ends(src, dst);
-        let bytes = count * to.size as u64;
-        let is_plain = bytes <= SMALL_BYTES
-            || (control::THREADS.get() == 1
-                && bytes < control::STREAM_BYTES.get()
-                && from.placed().or(to.placed()).is_none());
-        let is_copy = self.conversion.is_none() && self.combiner.is_none();
-        if is_copy && is_plain && from.lies_apart_from(&to, count) {
-            let copier = Copier { simd: self.simd, size: to.size };
-            // SAFETY: the caller vouches for the elements, and they share no byte.
-            unsafe {
-                let (from, to) = (from.simplified(first), to.simplified(first));
-                match (from.layout, to.layout) {
-                    (_, None) => copier.end::<Gather>(from, to.base, first, count),
-                    (None, _) => copier.end::<Scatter>(to, from.base, first, count),
-                    _ => return self.route_piece(src, dst, first, count),
-                }
-            }
-            counter::add(Counter::BytesMoved, bytes);
-            return Ok(());
-        }
+    pub unsafe fn run_piece(&self, src: *const u8, dst: *mut u8, first: u64, count: u64) -> Moved {
         // SAFETY: the same contract.
-        unsafe { self.route_piece(src, dst, first, count) }
+        unsafe {
+            match self.schedule {
+                _ if count == 0 => Ok(()),
+                Some(_) => self.run_scheduled(src, dst, first..first + count),
+                None => self.run_once(src.cast_mut(), dst, first..first + count),
+            }
+        }
     }
 
-    /// # Safety
-    /// As for [`Self::run_piece`], with at least one element.
     #[inline(never)]
-    unsafe fn route_piece(
-        self,
-        src: *const u8,
-        dst: *mut u8,
-        first: u64,
-        count: u64,
-    ) -> Result<(), PlanError> {
-        let conversion = self.conversion();
-        let piece = self.piece(&conversion, self.ends(src, dst), first, count);
+    unsafe fn run_once(&self, src: *mut u8, dst: *mut u8, range: Range<u64>) -> Moved {
+        let (is_plain, size) =
+            (range == (0..self.count) && self.element.is_copied(), self.sizes().0);
+        // SAFETY: as for `run_piece`.
+        unsafe {
+            let is_done = is_plain
+                && match (self.src, self.dst) {
+                    (Some(from), None) => SmallCopy::<Gather>::of(from, size)
+                        .is_some_and(|small| small.try_run(src, dst)),
+                    (None, Some(to)) => SmallCopy::<Scatter>::of(to, size)
+                        .is_some_and(|small| small.try_run(dst, src)),
+                    _ => false,
+                };
+            if is_done { Ok(()) } else { self.scheduled(|all| all.run_scheduled(src, dst, range)) }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn run_scheduled(&self, src: *const u8, dst: *mut u8, range: Range<u64>) -> Moved {
+        let ((from, to), count) = (&self.ends(src, dst, range.start), range.end - range.start);
         let has_packed_side = self.src.is_none() || self.dst.is_none();
-        let is_tested = has_packed_side || first == 0;
-        let (from, to) = if has_packed_side { (piece.src, piece.dst) } else { self.ends(src, dst) };
+        let is_tested = has_packed_side || range.start == 0;
         // SAFETY: the caller vouches for the elements, and for overlap where it is not tested.
-        let outcome = unsafe {
-            if !(is_tested && from.overlaps(&to, count)?) {
-                match parallel::threads_for(&piece) {
-                    1 => piece.run(),
-                    threads => parallel::run(&piece, threads),
-                }
+        unsafe {
+            if !(is_tested && from.overlaps(to, &range)?) {
+                self.walk((from, to), range, count < self.count, Counter::BytesMoved.into())
             } else if has_packed_side || count == self.count {
-                piece.run_overlapping()
+                self.run_overlapping(from, to, range)
             } else {
                 Err(PlanError::PiecesOverlap)
             }
-        };
-        let done = outcome.as_ref().map_or_else(PlanError::finished_elements, |()| count);
-        counter::add(Counter::BytesMoved, done * to.size as u64);
-        outcome
+        }
     }
 
+    /// Moves `range` on any threads, and adds the bytes to a `total`. An error counts from its start.
+    ///
+    /// # Safety
+    /// See [`Walk`]. The transfer has a schedule.
     #[inline(always)]
-    pub(super) fn conversion(&self) -> Cow<'a, Conversion> {
-        self.conversion.map_or_else(|| Cow::Owned(Conversion::copy(self.src_size)), Cow::Borrowed)
-    }
-
-    #[inline(always)]
-    pub(super) fn ends(&self, src: *const u8, dst: *mut u8) -> (End<'a>, End<'a>) {
-        (
-            End { layout: self.src, base: src.cast_mut(), size: self.src_size },
-            End { layout: self.dst, base: dst, size: self.dst_size },
-        )
-    }
-
-    #[inline(always)]
-    pub(super) fn piece(
+    pub(super) unsafe fn walk(
         &self,
-        conversion: &'a Conversion,
-        (src, dst): (End<'a>, End<'a>),
-        first: u64,
-        count: u64,
-    ) -> Piece<'a> {
-        let Self { combiner, hooks, simd, .. } = *self;
-        let is_large = count * dst.size as u64 >= control::STREAM_BYTES.get();
-        let streams =
-            is_large && combiner.is_none() && Stream::exists(simd) && !conversion.may_stop(hooks);
-        let (src, dst) = (src.simplified(first), dst.simplified(first));
-        Piece { src, dst, first, count, conversion, combiner, hooks, simd, streams }
+        ends: (&End, &End),
+        range: Range<u64>,
+        in_order: bool,
+        total: Option<Counter>,
+    ) -> Moved {
+        let (schedule, Range { start, end }) = (self.schedule.expect("it is scheduled"), range);
+        let ((src, dst), element, tally) = (ends, &self.element, Tally::own());
+        let is_large = (end - start) * dst.size as u64 >= control::STREAM_BYTES.get();
+        let walk = || Walk { schedule, element, src, dst, floats: None, tally, in_order, is_large };
+        // SAFETY: the same contract.
+        let outcome = unsafe {
+            match parallel::threads_for(self, end - start) {
+                1 => walk().run(start..end),
+                threads => parallel::run(walk(), start..end, threads),
+            }
+        };
+        let moved = |count| total.map_or((), |total| tally.add(total, count * dst.size as u64));
+        let Err(error) = outcome else { return outcome.map(|()| moved(end - start)) };
+        // In another order, the finished elements are not the first ones.
+        let is_counted = schedule.in_order.is_none() || in_order && end - start < self.count;
+        let error = error.counting(|done| if is_counted { done - start } else { 0 });
+        moved(error.finished_elements());
+        Err(error)
+    }
+
+    /// As if the source had been copied first.
+    #[inline(never)]
+    unsafe fn run_overlapping(&self, src: &End, dst: &End, range: Range<u64>) -> Moved {
+        let bytes = (range.end - range.start) as usize * src.size;
+        let start = |end: &End| Some(end.element(range.start).wrapping_offset(end.packed_from()?));
+        // SAFETY: the caller vouches for the elements. `copy` allows overlap, and the vector has room.
+        unsafe {
+            if let (Some(from), Some(to), true) = (start(src), start(dst), self.element.is_copied())
+            {
+                counter::add_to_each([Counter::Memcpy, Counter::BytesMoved], bytes as u64);
+                std::ptr::copy(from, to, bytes);
+                return Ok(());
+            }
+            let (mut room, [there, back]) = (vec_for::<u8>(bytes)?, self.by_way_of_a_copy());
+            let (copy, in_order) =
+                (&End::packed(room.as_mut_ptr(), range.start, src.size), range != (0..self.count));
+            there.scheduled(|there| there.walk((src, copy), range.clone(), in_order, None))?;
+            back.scheduled(|back| {
+                back.walk((copy, dst), range, in_order, Some(Counter::BytesMoved))
+            })
+        }
+    }
+
+    /// From the source to a packed copy of it, and from there to the destination.
+    pub(super) fn by_way_of_a_copy(&self) -> [Self; 2] {
+        let (element, whole) = (self.element.gathered(), Self { schedule: None, ..*self });
+        [Self { dst: None, element, ..whole }, Self { src: None, ..whole }]
+    }
+
+    /// For buffers of which a packed one starts with element `first`.
+    #[inline(always)]
+    pub(super) fn ends(&self, src: *const u8, dst: *mut u8, first: u64) -> (End<'a>, End<'a>) {
+        let end = |layout: Option<&'a Layout>, base, size| match layout {
+            Some(_) => End { layout, base, size },
+            None => End::packed(base, first, size),
+        };
+        (end(self.src, src.cast_mut(), self.sizes().0), end(self.dst, dst, self.sizes().1))
     }
 }
 
 /// Refuses an array that could not exist, so that no offset in it overflows.
 #[inline(always)]
-pub fn check_size(elements: u64, size: usize) -> Result<(), PlanError> {
+pub fn check_size(elements: u64, size: usize) -> Moved {
     match elements.checked_mul(size as u64) {
         Some(bytes) if isize::try_from(bytes).is_ok() => Ok(()),
         _ => Err(PlanError::TooLarge { elements, size }),

@@ -30,6 +30,7 @@ pub use blocks::Blocks;
 pub use dataspace::Dataspace;
 pub use error::SpaceError;
 pub use extent::{Extent, ExtentClass};
+pub(crate) use overlap::gcd;
 pub use points::PointOp;
 pub use selection::{Axes, Selection, SelectionKind, Snapshot};
 pub use spans::{Span, Spans};

@@ -146,11 +146,15 @@ impl<'a> Overlap<'a> {
 }
 
 pub(super) fn least_common_multiple(a: u64, b: u64) -> Option<u64> {
-    let (mut divisor, mut rest) = (a, b);
+    (a / gcd(a, b)).checked_mul(b)
+}
+
+/// The greatest common divisor. That of 0 and a number is the number.
+pub fn gcd(mut divisor: u64, mut rest: u64) -> u64 {
     while rest != 0 {
         (divisor, rest) = (rest, divisor % rest);
     }
-    (a / divisor).checked_mul(b)
+    divisor
 }
 
 /// The start of the first coarse block, from the one at `from` on, that would meet a fine block if

@@ -1,10 +1,9 @@
 //! Every copy kernel against a byte-by-byte loop, flush against guard pages at either end.
 
 use crate::guarded::Guarded;
-use h5slab_engine::kernel::Simd;
-use h5slab_engine::kernel::copy::{
-    Direction, Gather, Grid, Offsets, Run, Scatter, Step, copy_grid, copy_points, copy_runs,
-};
+use h5slab_engine::counter::Counter;
+use h5slab_engine::kernel::copy::{Direction, Gather, Run, Runs, Scatter, copy_block, copy_runs};
+use h5slab_engine::kernel::{Block, List, Simd, Step, Work};
 
 const UNTOUCHED: u8 = 0xff;
 
@@ -49,25 +48,26 @@ impl Bench {
         }
     }
 
-    fn check_grid(&mut self, run: usize, (src, dst): (usize, usize), count: usize, rows: usize) {
+    fn check_block(&mut self, run: usize, (src, dst): (usize, usize), count: usize, rows: usize) {
         let (src_row, dst_row) = (count * src + 5, count * dst + usize::from(dst > run));
         let step =
             |count, src: usize, dst: usize| Step { count, src: src as isize, dst: dst as isize };
-        let grid = Grid { run, inner: step(count, src, dst), outer: step(rows, src_row, dst_row) };
+        let block =
+            Block { run, inner: step(count, src, dst), outer: step(rows, src_row, dst_row) };
         let moves: Vec<_> = (0..rows)
             .flat_map(|row| {
                 (0..count).map(move |at| (row * src_row + at * src, row * dst_row + at * dst, run))
             })
             .collect();
-        // SAFETY: the buffers hold the grid.
-        self.check(grid, &moves, |simd, src, dst| unsafe {
-            copy_grid(simd, src, dst, &grid);
+        // SAFETY: the buffers hold the block.
+        self.check(block, &moves, |simd, src, dst| unsafe {
+            copy_block(simd, src, dst, &block);
         });
     }
 }
 
 #[test]
-fn grids_of_every_small_run_and_stride() {
+fn blocks_of_every_small_run_and_stride() {
     let mut bench = Bench::new();
     for run in 1..=33 {
         for stride in run + 1..=68 {
@@ -75,7 +75,7 @@ fn grids_of_every_small_run_and_stride() {
                 [(3, 2), (3, 11), (64 + 5 * stride, 1), (33 + (run + stride) % 64, 1), (64, 2)]
             {
                 for strides in [(stride, run), (run, stride), (stride, run + 4)] {
-                    bench.check_grid(run, strides, count, rows);
+                    bench.check_block(run, strides, count, rows);
                 }
             }
         }
@@ -83,14 +83,14 @@ fn grids_of_every_small_run_and_stride() {
 }
 
 #[test]
-fn grids_of_every_count_around_the_vector_width() {
+fn blocks_of_every_count_around_the_vector_width() {
     let mut bench = Bench::new();
     for count in 1..=200 {
         for (run, stride) in
             [(1, 2), (1, 3), (2, 8), (3, 4), (4, 8), (4, 12), (4, 16), (8, 16), (8, 24), (12, 16)]
         {
-            bench.check_grid(run, (stride, run), count, 1 + count % 3);
-            bench.check_grid(run, (run, stride), count, 1 + count % 3);
+            bench.check_block(run, (stride, run), count, 1 + count % 3);
+            bench.check_block(run, (run, stride), count, 1 + count % 3);
         }
     }
 }
@@ -100,11 +100,9 @@ fn common_strides_are_gathered_by_vector() {
     for simd in Simd::available() {
         let is_permuted = |run: usize, stride: isize| {
             let inner = Step { count: 100, src: stride, dst: run as isize };
-            Grid { run, inner, outer: Step::ONCE }.is_permuted(simd)
+            Work::Copy(simd).kernel(&Block::one_row(run, inner)).counter() == Counter::Permute
         };
-        for (run, stride) in
-            [(1, 2), (1, 3), (1, 4), (2, 4), (2, 6), (2, 8), (3, 4), (4, 8), (4, 12)]
-        {
+        for (run, stride) in [(1, 2), (1, 3), (1, 4), (2, 4), (2, 6), (2, 8), (4, 8), (4, 12)] {
             assert_eq!(is_permuted(run, stride), simd != Simd::PORTABLE, "{run} of {stride}");
         }
         if simd.level().name() == "neon" {
@@ -114,29 +112,26 @@ fn common_strides_are_gathered_by_vector() {
 }
 
 #[test]
-fn grids_of_every_size_class() {
+fn blocks_of_every_size_class() {
     let mut bench = Bench::new();
     for run in (1..=330).chain(4090..4100) {
         for count in [1, 4, 7] {
-            bench.check_grid(run, (run + 70, run), count, 2);
-            bench.check_grid(run, (run, run + 1), count, 2);
+            bench.check_block(run, (run + 70, run), count, 2);
+            bench.check_block(run, (run, run + 1), count, 2);
         }
     }
 }
 
 fn check_points<D: Direction>(bench: &mut Bench, size: usize, count: u32) {
     let narrow: Vec<u32> = (0..count).map(|k| k * k % 61).collect();
-    let wide: Vec<u64> = narrow.iter().map(|&offset| offset.into()).collect();
     let places =
         narrow.iter().enumerate().map(|(k, &offset)| D::orient(offset as usize * size, k * size));
     let moves: Vec<_> = places.map(|(from, to)| (from, to, size)).collect();
-    for offsets in [Offsets::Narrow(&narrow), Offsets::Wide(&wide)] {
-        bench.check((size, offsets), &moves, |simd, src, dst| {
-            let (array, packed) = D::orient(src, dst);
-            // SAFETY: the buffers hold the points.
-            unsafe { copy_points::<D>(simd, array, packed, offsets, size) }
-        });
-    }
+    let list = List::once(D::orient(&narrow[..], &[]), size);
+    // SAFETY: the buffers hold the points.
+    bench.check((size, count), &moves, |simd, src, dst| unsafe {
+        Work::Copy(simd).run_list(None, src, dst, size, &list)
+    });
 }
 
 #[test]
@@ -165,7 +160,9 @@ fn check_runs<D: Direction>(bench: &mut Bench, size: usize, longest: u32) {
     bench.check((size, longest), &moves, |simd, src, dst| {
         let (array, packed) = D::orient(src, dst);
         // SAFETY: the buffers hold the runs.
-        unsafe { copy_runs::<D>(simd, array, packed, &runs, BEFORE, longest, size) }
+        unsafe {
+            copy_runs::<D>(simd, array, packed, Runs { runs: &runs, before: BEFORE, longest }, size)
+        }
     });
 }
 

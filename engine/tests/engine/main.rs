@@ -9,5 +9,6 @@ mod guarded;
 mod number_kernels;
 mod numbers;
 mod scalar;
+mod schedules;
 mod space;
 mod transfers;

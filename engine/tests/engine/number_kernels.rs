@@ -4,7 +4,7 @@ use h5slab_engine::convert::{Conversion, Hooks};
 use h5slab_engine::datatype::{ByteOrder, Datatype};
 use h5slab_engine::kernel::Simd;
 use h5slab_engine::layout::Layout;
-use h5slab_engine::plan::{Sides, Transfer};
+use h5slab_engine::plan::{Plan, Sides, Transfer};
 use h5slab_engine::space::{Axis, Dataspace, SetOp};
 
 use crate::guarded::Guarded;
@@ -149,7 +149,9 @@ fn spaced_numbers_convert_like_packed_ones() {
                 to.fill(UNTOUCHED);
                 let conversion = src.to(dst, simd);
                 let sides = Sides::Gather { src: &layout };
-                let transfer = Transfer::new(sides, &conversion, Hooks::none(), simd).unwrap();
+                let plan =
+                    Plan::from(Transfer::new(sides, &conversion, Hooks::none(), simd).unwrap());
+                let transfer = plan.transfer();
                 // SAFETY: the buffers hold the extent and the result.
                 unsafe { transfer.run(from.as_ptr(), to.as_mut_ptr()).unwrap() };
                 assert!(to == result, "{src:?} to {dst:?}, {columns} by {stride}, on {simd:?}");

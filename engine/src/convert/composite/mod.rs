@@ -3,9 +3,8 @@
 //! Every `run` here has the contract of [`Conversion::run_parts`], and every `discard` that of
 //! [`Conversion::discard`].
 
-mod bundle;
 mod enumeration;
-mod permutation;
+mod grouped;
 mod record;
 mod sequence;
 mod text;

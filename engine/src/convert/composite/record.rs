@@ -1,22 +1,18 @@
 //! Compounds. Members are matched by name and flattened to fields. A block of records is then
-//! converted field by field, so that each field runs on the vector kernels. Where the CPU can
-//! permute bytes, fields that lie close together take one turn.
+//! converted field by field, so that each field runs on the vector kernels. Short fields take
+//! their turns in groups.
 
 use super::Composite;
-use super::bundle::{Bundle, Numbers};
-use super::permutation::{Move, Permutation, VECTOR};
+use super::grouped::{FEWEST_RECORDS, Groups, LONG_FIELD};
 use crate::convert::compile::Compiler;
-use crate::convert::{Conversion, ConvertError, Hooks, Steps, Stopped};
+use crate::convert::{Conversion, ConvertError, Hooks, Stopped};
 use crate::datatype::{Class, Compound, Datatype, Kind};
-use crate::kernel::copy::{Grid, Step, copy_grid};
-use crate::kernel::{Simd, Stage};
+use crate::kernel::copy::copy_block;
+use crate::kernel::{Block, DefaultFloats, Simd, Stage, Step};
 use crate::memory::{TryGrow, vec_for};
 
 /// Both sides of a block stay in the first-level cache while its fields take turns.
 const BLOCK_BYTES: usize = 16384;
-
-/// A field of this many values is converted where it lies; a shorter one is packed first.
-const LONG_FIELD: usize = 32;
 
 #[derive(Debug)]
 pub struct Record {
@@ -24,8 +20,9 @@ pub struct Record {
     dst_size: usize,
     /// In the order of their source offsets.
     fields: Vec<Field>,
-    permutations: Vec<Permutation>,
-    bundles: Vec<Bundle>,
+    groups: Groups,
+    /// How many records are converted together, unless the conversion may stop.
+    per_block: usize,
     pub keeps_destination: bool,
     pub allocates: bool,
     simd: Simd,
@@ -33,90 +30,23 @@ pub struct Record {
 
 /// `count` packed values in each record.
 #[derive(Debug)]
-struct Field {
-    src_offset: usize,
-    dst_offset: usize,
-    count: usize,
-    conversion: Conversion,
-    /// One of the record's permutations or bundles can stand in for the conversion.
-    is_permuted: bool,
+pub(super) struct Field {
+    pub src_offset: usize,
+    pub dst_offset: usize,
+    pub count: usize,
+    pub conversion: Conversion,
+    /// One of the record's groups can stand in for the conversion.
+    pub is_grouped: bool,
 }
 
 impl Field {
-    fn src_bytes(&self) -> usize {
+    pub fn src_bytes(&self) -> usize {
         self.count * self.conversion.src_size
     }
 
     fn dst_bytes(&self) -> usize {
         self.count * self.conversion.dst_size
     }
-
-    fn as_move(&self) -> Option<Move> {
-        let unit = match &self.conversion.steps {
-            Steps::Copy => 1,
-            Steps::Number(kernel) => {
-                let (from, to, _) = kernel.made_for();
-                let reverses = from.number == to.number && from.swapped != to.swapped;
-                reverses.then_some(self.conversion.src_size)?
-            }
-            _ => return None,
-        };
-        let Self { src_offset, dst_offset, .. } = *self;
-        Some(Move { src_offset, dst_offset, bytes: self.src_bytes(), unit })
-    }
-}
-
-/// Groups and marks the fields that a permutation can move.
-fn permute(
-    mut fields: &mut [Field],
-    record_sizes: (usize, usize),
-    simd: Simd,
-) -> Result<Vec<Permutation>, ConvertError> {
-    let mut permutations = Vec::new();
-    while let [first, ..] = fields {
-        if !first.is_permuted && first.as_move().is_some() {
-            let moves = fields.iter().filter_map(Field::as_move);
-            if let Some((permutation, taken)) = Permutation::of_first(moves, record_sizes, simd) {
-                permutations.try_push(permutation)?;
-                let moved = fields.iter_mut().filter(|field| field.as_move().is_some());
-                moved.take(taken).for_each(|field| field.is_permuted = true);
-            }
-        }
-        fields = &mut fields[1..];
-    }
-    Ok(permutations)
-}
-
-/// Groups and marks the remaining fields that a bundle can convert.
-fn bundle(
-    mut fields: &mut [Field],
-    record_sizes: (usize, usize),
-    simd: Simd,
-) -> Result<Vec<Bundle>, ConvertError> {
-    let mut bundles = Vec::new();
-    while let [first, ..] = fields {
-        if let (Steps::Number(kernel), false) = (&first.conversion.steps, first.is_permuted) {
-            let (kernel, reach) = (*kernel, first.src_offset + 2 * VECTOR);
-            let sizes = (first.conversion.src_size, first.conversion.dst_size);
-            let is_alike = |field: &Field| match field.conversion.steps {
-                Steps::Number(other) => !field.is_permuted && other.made_for() == kernel.made_for(),
-                _ => false,
-            };
-            let near = fields.partition_point(|field| field.src_offset < reach);
-            let alike = fields[..near].iter().filter(|field| is_alike(field)).map(|field| {
-                Numbers { offsets: (field.src_offset, field.dst_offset), count: field.count }
-            });
-            if let Some((bundle, taken)) =
-                Bundle::of_first(alike, kernel, sizes, record_sizes, simd)
-            {
-                bundles.try_push(bundle)?;
-                let bundled = fields.iter_mut().filter(|field| is_alike(field));
-                bundled.take(taken).for_each(|field| field.is_permuted = true);
-            }
-        }
-        fields = &mut fields[1..];
-    }
-    Ok(bundles)
 }
 
 /// A member's field, and its types if neighbours with the same ones can join it.
@@ -137,18 +67,22 @@ impl Record {
         let mut fields = vec_for(matched.len())?;
         fields.extend(matched.into_iter().map(|(field, _)| field));
 
-        let permutations = permute(&mut fields, (src.size(), dst.size()), simd)?;
-        let bundles = bundle(&mut fields, (src.size(), dst.size()), simd)?;
         let covered: usize = fields.iter().map(Field::dst_bytes).sum();
         let keeps_destination =
             covered < dst.size() || fields.iter().any(|field| field.conversion.keeps_destination());
         let allocates = fields.iter().any(|field| field.conversion.allocates());
+        let (src_size, dst_size) = (src.size(), dst.size());
+        let groups = Groups::new(&mut fields, (src_size, dst_size), !keeps_destination, simd)?;
+        let per_block = match groups.turns() + fields.iter().filter(|f| !f.is_grouped).count() {
+            1 => usize::MAX,
+            _ => (BLOCK_BYTES / (src_size + dst_size)).max(FEWEST_RECORDS),
+        };
         Ok(Self {
-            src_size: src.size(),
-            dst_size: dst.size(),
+            src_size,
+            dst_size,
             fields,
-            permutations,
-            bundles,
+            groups,
+            per_block,
             keeps_destination,
             allocates,
             simd,
@@ -164,19 +98,19 @@ impl Record {
     ) -> Result<(), Stopped> {
         // A conversion that may stop must leave whole records behind, and ask its handler in order.
         let may_stop = self.allocates || hooks.handler().is_some();
-        let per_block =
-            if may_stop { 1 } else { (BLOCK_BYTES / (self.src_size + self.dst_size)).max(1) };
-        for first in (0..count).step_by(per_block) {
-            let records = per_block.min(count - first);
+        let floats = (!may_stop && count >= FEWEST_RECORDS).then(DefaultFloats::enter);
+        let (mut first, followed) = (0, count.saturating_sub(self.groups.spare_records()));
+        while first < count {
+            let end = if first < followed { followed } else { count };
+            let records = if may_stop { 1 } else { self.per_block.min(end - first) };
+            let grouping =
+                floats.as_ref().filter(|_| first < followed && records >= FEWEST_RECORDS);
             // SAFETY: these records are among the caller's, and each field lies within a record.
             unsafe {
                 let (src, dst) = (src.add(first * self.src_size), dst.add(first * self.dst_size));
-                if !may_stop {
-                    self.permutations.iter().for_each(|group| group.run(src, dst, records));
-                    self.bundles.iter().for_each(|group| group.run(src, dst, records));
-                }
+                grouping.inspect(|floats| self.groups.run(floats, src, dst, records));
                 for (index, field) in self.fields.iter().enumerate() {
-                    if field.is_permuted && !may_stop {
+                    if field.is_grouped && grouping.is_some() {
                         continue;
                     }
                     let (from, to) = (src.add(field.src_offset), dst.add(field.dst_offset));
@@ -187,6 +121,7 @@ impl Record {
                     }
                 }
             }
+            first += records;
         }
         Ok(())
     }
@@ -276,7 +211,7 @@ impl Record {
     ) {
         let inner = Step { count, src: src.1 as isize, dst: dst.1 as isize };
         // SAFETY: the same contract.
-        unsafe { copy_grid(self.simd, src.0, dst.0, &Grid { run, inner, outer: Step::ONCE }) };
+        unsafe { copy_block(self.simd, src.0, dst.0, &Block::one_row(run, inner)) };
     }
 
     pub unsafe fn discard(&self, dst: *mut u8, count: usize, hooks: &Hooks) {
@@ -359,7 +294,7 @@ fn match_members<'a>(
         (conversion, count, types) = (Conversion::copy(1), src.size(), None);
     }
     Ok(matched.try_push((
-        Field { src_offset, dst_offset, count, conversion, is_permuted: false },
+        Field { src_offset, dst_offset, count, conversion, is_grouped: false },
         types,
     ))?)
 }

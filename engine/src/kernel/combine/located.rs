@@ -2,7 +2,7 @@
 
 use super::Lane;
 use super::rules::{Best, Real, Rule, for_lane};
-use crate::kernel::copy::Grid;
+use crate::kernel::Block;
 
 /// The size of a pair, and the offset and kind of its two numbers.
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +15,7 @@ pub struct PairLayout {
 /// Keeps the pair with the better value, or of equal values the one with the lower location.
 #[derive(Clone, Copy, Debug)]
 pub struct Located {
-    combine: unsafe fn(*const u8, *mut u8, &Grid, &PairLayout),
+    combine: unsafe fn(*const u8, *mut u8, &Block, &PairLayout),
     layout: PairLayout,
     is_max: bool,
 }
@@ -31,9 +31,9 @@ impl Located {
 
     /// # Safety
     /// See the module above. A run is a whole number of pairs.
-    pub unsafe fn run(&self, src: *const u8, dst: *mut u8, grid: &Grid) {
+    pub unsafe fn run(&self, src: *const u8, dst: *mut u8, block: &Block) {
         // SAFETY: the same contract.
-        unsafe { (self.combine)(src, dst, grid, &self.layout) }
+        unsafe { (self.combine)(src, dst, block, &self.layout) }
     }
 
     /// Fills `bytes` with the pair that every other one beats.
@@ -62,12 +62,12 @@ impl Located {
 unsafe fn combine<T: Real, const MAX: bool>(
     src: *const u8,
     dst: *mut u8,
-    grid: &Grid,
+    block: &Block,
     layout: &PairLayout,
 ) {
     let PairLayout { size, value: (value, _), location: (location, number) } = *layout;
-    grid.each_run(src, dst, |src, dst| {
-        for at in (0..grid.run).step_by(size) {
+    block.each_run(src, dst, |src, dst| {
+        for at in (0..block.run).step_by(size) {
             // SAFETY: all four numbers lie within a pair of the run.
             unsafe {
                 let (from, to) = (src.add(at + location), dst.add(at + location));

@@ -1,10 +1,11 @@
-//! The loops over a grid, which the compiler vectorises for each rule and instruction set.
+//! The loops over a block, which the compiler vectorises for each rule and instruction set.
 //!
 //! Every function here has the contract of the module above.
 
 use super::rules::Rule;
-use crate::kernel::Simd;
-use crate::kernel::copy::{Grid, LINE};
+use super::short::at_once;
+use crate::kernel::copy::LINE;
+use crate::kernel::{Block, Simd};
 use std::slice;
 
 /// Runs this long are worth a head that aligns their stores.
@@ -13,29 +14,29 @@ const ALIGNED_RUN_BYTES: usize = 2048;
 #[repr(C, packed)]
 struct Unaligned<T>(T);
 
-pub fn compiled_for<R: Rule>(simd: Simd) -> unsafe fn(*const u8, *mut u8, &Grid) {
+pub fn compiled_for<R: Rule>(simd: Simd) -> unsafe fn(*const u8, *mut u8, &Block) {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
-    unsafe fn avx2<R: Rule>(src: *const u8, dst: *mut u8, grid: &Grid) {
+    unsafe fn avx2<R: Rule>(src: *const u8, dst: *mut u8, block: &Block) {
         // SAFETY: the same contract.
-        unsafe { any_grid::<R>(src, dst, grid) }
+        unsafe { any_block::<R>(src, dst, block) }
     }
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi2")]
-    unsafe fn avx512<R: Rule>(src: *const u8, dst: *mut u8, grid: &Grid) {
+    unsafe fn avx512<R: Rule>(src: *const u8, dst: *mut u8, block: &Block) {
         // SAFETY: the same contract.
         unsafe {
-            match masked::teeth(grid, size_of::<R::Value>()) {
-                Some(teeth) => masked::windows::<R>(src, dst, grid, teeth),
-                None => any_grid::<R>(src, dst, grid),
+            match masked::teeth(block, size_of::<R::Value>()) {
+                Some(teeth) => masked::windows::<R>(src, dst, block, teeth),
+                None => any_block::<R>(src, dst, block),
             }
         }
     }
 
-    unsafe fn one_by_one<R: Rule>(src: *const u8, dst: *mut u8, grid: &Grid) {
-        grid.each_run(src, dst, |src, dst| {
-            for at in (0..grid.run).step_by(size_of::<R::Value>()) {
+    unsafe fn one_by_one<R: Rule>(src: *const u8, dst: *mut u8, block: &Block) {
+        block.each_run(src, dst, |src, dst| {
+            for at in (0..block.run).step_by(size_of::<R::Value>()) {
                 // SAFETY: the number lies within a run.
                 unsafe { at_once::<R, 1>(src.add(at), dst.add(at)) }
             }
@@ -48,22 +49,22 @@ pub fn compiled_for<R: Rule>(simd: Simd) -> unsafe fn(*const u8, *mut u8, &Grid)
     }
     match simd.level() {
         #[cfg(target_arch = "x86_64")]
-        crate::kernel::Level::Avx512 => avx512::<R>,
+        crate::kernel::Level::Avx512 | crate::kernel::Level::Avx512Vbmi => avx512::<R>,
         #[cfg(target_arch = "x86_64")]
         crate::kernel::Level::Avx2 => avx2::<R>,
-        _ => any_grid::<R>,
+        _ => any_block::<R>,
     }
 }
 
 #[inline(always)]
-unsafe fn any_grid<R: Rule>(src: *const u8, dst: *mut u8, grid: &Grid) {
-    let (Grid { run, inner, outer }, size) = (*grid, size_of::<R::Value>());
+unsafe fn any_block<R: Rule>(src: *const u8, dst: *mut u8, block: &Block) {
+    let (Block { run, inner, outer }, size) = (*block, size_of::<R::Value>());
     // SAFETY: each slice is part of one run, so it holds only selected numbers.
     unsafe {
         match run / size {
-            1 => return short_runs::<R, 1>(src, dst, grid),
-            2 => return short_runs::<R, 2>(src, dst, grid),
-            3 => return short_runs::<R, 3>(src, dst, grid),
+            1 => return short_runs::<R, 1>(src, dst, block),
+            2 => return short_runs::<R, 2>(src, dst, block),
+            3 => return short_runs::<R, 3>(src, dst, block),
             _ => {}
         }
         for row in 0..outer.count {
@@ -95,8 +96,8 @@ fn contiguous<R: Rule>(src: &[Unaligned<R::Value>], dst: &mut [Unaligned<R::Valu
 
 /// Runs of `N` numbers. Wider vectors would not help, so all instruction sets share it.
 #[inline(never)]
-unsafe fn short_runs<R: Rule, const N: usize>(src: *const u8, dst: *mut u8, grid: &Grid) {
-    let Grid { inner, outer, .. } = *grid;
+unsafe fn short_runs<R: Rule, const N: usize>(src: *const u8, dst: *mut u8, block: &Block) {
+    let Block { inner, outer, .. } = *block;
     for row in 0..outer.count {
         let (mut src, mut dst) = outer.advance(src, dst, row);
         for _ in 0..inner.count {
@@ -107,22 +108,21 @@ unsafe fn short_runs<R: Rule, const N: usize>(src: *const u8, dst: *mut u8, grid
     }
 }
 
-#[inline(always)]
-unsafe fn at_once<R: Rule, const N: usize>(src: *const u8, dst: *mut u8) {
-    // SAFETY: both point to `N` numbers.
-    unsafe {
-        let new = src.cast::<[R::Value; N]>().read_unaligned();
-        for (at, new) in new.into_iter().enumerate() {
-            let old = dst.cast::<R::Value>().add(at);
-            old.write_unaligned(R::apply(old.read_unaligned(), new));
-        }
+/// Whether the loop of [`compiled_for`] takes several runs of `block` at once.
+#[inline]
+pub fn is_masked(block: &Block, size: usize, simd: Simd) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    if simd.level() >= crate::kernel::Level::Avx512 {
+        return masked::teeth(block, size).is_some();
     }
+    let _ = (block, size, simd);
+    false
 }
 
 /// Runs that lie close together, and alike on both sides, are combined in place under a mask.
 #[cfg(target_arch = "x86_64")]
 mod masked {
-    use super::{Grid, Rule, contiguous, slice};
+    use super::{Block, Rule, contiguous, slice};
     use crate::kernel::copy::comb;
     use std::arch::x86_64::*;
 
@@ -131,10 +131,10 @@ mod masked {
     /// With fewer runs in a row, making the mask costs more than it saves.
     const FEWEST_RUNS: usize = 16;
 
-    /// A bit for each selected byte of a row's start, if this loop is the fastest for `grid`.
+    /// A bit for each selected byte of a row's start, if this loop is the fastest for `block`.
     #[inline(never)]
-    pub fn teeth(grid: &Grid, size: usize) -> Option<u128> {
-        let Grid { run, inner, .. } = *grid;
+    pub fn teeth(block: &Block, size: usize) -> Option<u128> {
+        let Block { run, inner, .. } = *block;
         let stride = inner.src as usize;
         let fits = inner.count >= FEWEST_RUNS
             && inner.src == inner.dst
@@ -145,8 +145,8 @@ mod masked {
 
     /// Windows follow each other without overlap, since a load stalls on a masked store to its bytes.
     #[inline(always)]
-    pub unsafe fn windows<R: Rule>(src: *const u8, dst: *mut u8, grid: &Grid, teeth: u128) {
-        let Grid { run, inner, outer } = *grid;
+    pub unsafe fn windows<R: Rule>(src: *const u8, dst: *mut u8, block: &Block, teeth: u128) {
+        let Block { run, inner, outer } = *block;
         let stride = inner.src as usize;
         let (span, slip) = ((inner.count - 1) * stride + run, VECTOR % stride);
         let lanes = VECTOR / size_of::<R::Value>();

@@ -1,18 +1,19 @@
 //! Kernels that combine numbers in the CPU's byte order: `dst = dst op src`.
 //!
 //! They have the contract of the copy kernels, and the selected bytes of both sides hold values.
-//! A grid's run is a whole number of the kernel's numbers. Every instruction set gives the same
+//! A block's run is a whole number of the kernel's numbers. Every instruction set gives the same
 //! values.
 
 mod located;
 mod loops;
 mod quad;
 mod rules;
+mod short;
 
 pub use located::{Located, PairLayout};
 
-use super::Simd;
-use super::copy::Grid;
+use super::loops::{EvenLoop, Loops};
+use super::{Block, Simd};
 use crate::datatype::Number;
 use rules::*;
 
@@ -78,9 +79,11 @@ impl std::fmt::Display for Operation {
 /// The loop for one operation on one kind of number.
 #[derive(Clone, Copy, Debug)]
 pub struct CombineKernel {
-    combine: unsafe fn(*const u8, *mut u8, &Grid),
+    combine: EvenLoop,
+    short: fn(usize, Simd) -> Option<&'static Loops>,
     write_identity: unsafe fn(*mut u8),
     size: usize,
+    pub(super) simd: Simd,
 }
 
 impl CombineKernel {
@@ -108,6 +111,10 @@ impl CombineKernel {
             };
         }
         Some(match operation {
+            Sum if matches!(lane, Machine(I32 | U32)) => Self::sum::<Add<u32>>(simd),
+            Sum if matches!(lane, Machine(I64 | U64)) => Self::sum::<Add<u64>>(simd),
+            Sum if lane == Machine(F32) => Self::sum::<Add<f32>>(simd),
+            Sum if lane == Machine(F64) => Self::sum::<Add<f64>>(simd),
             Sum => floats!(T => Add<T>, integers!(Add)),
             Product if is_complex => floats!(T => Multiply<[T; 2]>, return None),
             Product => floats!(T => Multiply<T>, integers!(Multiply)),
@@ -130,15 +137,37 @@ impl CombineKernel {
             unsafe { dst.cast::<R::Value>().write_unaligned(R::IDENTITY) }
         }
         let combine = loops::compiled_for::<R>(simd);
-        Self { combine, write_identity: write_identity::<R>, size: size_of::<R::Value>() }
+        let (short, size) = (short::single::<R>, size_of::<R::Value>());
+        Self { combine, short, write_identity: write_identity::<R>, size, simd }
+    }
+
+    /// Sums of the common numbers get a loop for each short run. For every rule, those loops would
+    /// take minutes to compile.
+    fn sum<R: Rule>(simd: Simd) -> Self {
+        Self { short: short::any::<R>, ..Self::of::<R>(simd) }
+    }
+
+    /// The loops for runs of this many bytes, if the rule has any for them.
+    #[inline]
+    pub(super) fn short_loops(&self, run: usize) -> Option<&'static Loops> {
+        (self.short)(run, self.simd)
+    }
+
+    /// The best loop for blocks with this run and these strides.
+    #[inline]
+    pub(super) fn for_block(&self, block: &Block) -> EvenLoop {
+        match self.short_loops(block.run) {
+            Some(short) if !loops::is_masked(block, self.size, self.simd) => short.even,
+            _ => self.combine,
+        }
     }
 
     /// # Safety
     /// See the module.
     #[inline]
-    pub unsafe fn run(&self, src: *const u8, dst: *mut u8, grid: &Grid) {
+    pub unsafe fn run(&self, src: *const u8, dst: *mut u8, block: &Block) {
         // SAFETY: the same contract, and the `Simd` given to `new` showed that the CPU runs it.
-        unsafe { (self.combine)(src, dst, grid) }
+        unsafe { (self.combine)(src, dst, block) }
     }
 
     /// Fills `bytes` with the value that the operation starts from.

@@ -33,6 +33,24 @@ mod machine {
     load!(all_64() -> __m512i, "avx512f", zmm_reg, "vmovdqu64 {value}, [{src}]");
     load!(bytes_of_32(mask: u32) -> __m256i, "avx512bw,avx512vl", ymm_reg, "vmovdqu8 {value} {{{mask}}} {{z}}, [{src}]");
     load!(bytes_of_64(mask: u64) -> __m512i, "avx512bw", zmm_reg, "vmovdqu8 {value} {{{mask}}} {{z}}, [{src}]");
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub unsafe fn two_of_16(low: *const u8, high: *const u8) -> __m256i {
+        let value;
+        // SAFETY: the module's contract.
+        unsafe {
+            std::arch::asm!(
+                "vmovdqu {value:x}, [{low}]",
+                "vinserti128 {value}, {value}, [{high}], 1",
+                value = out(ymm_reg) value,
+                low = in(reg) low,
+                high = in(reg) high,
+                options(pure, readonly, nostack, preserves_flags),
+            );
+        }
+        value
+    }
 }
 
 #[cfg(target_arch = "aarch64")]

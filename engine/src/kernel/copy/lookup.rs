@@ -1,8 +1,9 @@
 //! Gathers small strides with NEON: load up to four registers that hold several runs, and pack
 //! them into one with a table lookup. NEON has no masked store, so nothing scatters this way.
 
-use super::{Grid, load};
-use crate::kernel::{Level, Simd};
+use super::{load, run_by_run};
+use crate::kernel::loops::EvenLoop;
+use crate::kernel::{Block, Level, Simd, Step};
 use std::arch::aarch64::*;
 
 const REGISTER: usize = 16;
@@ -20,12 +21,27 @@ fn window(run: usize, stride: usize) -> (usize, usize) {
     (runs, ((runs - 1) * stride + run).div_ceil(REGISTER))
 }
 
-#[inline(always)]
-pub fn suits(simd: Simd, grid: &Grid) -> bool {
-    let (run, stride) = (grid.run, grid.inner.src as usize);
+pub fn choose(simd: Simd, block: &Block) -> Option<EvenLoop> {
+    /// # Safety
+    /// As for [`copy_most`].
+    unsafe fn copy(src: *const u8, dst: *mut u8, block: &Block) {
+        let inner = block.inner;
+        // SAFETY: the same contract, and the second kernel takes what the first has left.
+        unsafe {
+            let done = if inner.count < FEWEST_IN_ROW { 0 } else { copy_most(src, dst, block) };
+            let (src, dst) = inner.advance(src, dst, done);
+            let inner = Step { count: inner.count - done, ..inner };
+            run_by_run(src, dst, &Block { inner, ..*block })
+        }
+    }
+    suits(simd, block).then_some(copy)
+}
+
+fn suits(simd: Simd, block: &Block) -> bool {
+    let (run, stride) = (block.run, block.inner.src as usize);
     simd.level() == Level::Neon
-        && grid.inner.count >= FEWEST_IN_ROW
-        && grid.inner.dst as usize == run
+        && block.inner.count >= FEWEST_IN_ROW
+        && block.inner.dst as usize == run
         && run <= REGISTER / 2
         && (run + 1..2 * REGISTER).contains(&stride)
         // It must not take more loads than copying run by run does.
@@ -36,17 +52,17 @@ pub fn suits(simd: Simd, grid: &Grid) -> bool {
 /// kernel, because a load or a store there would pass the row's end.
 ///
 /// # Safety
-/// [`suits`] returned true, and the contract of [`super::copy_grid`] holds.
+/// [`suits`] returned true, and the contract of [`super::copy_block`] holds.
 #[target_feature(enable = "neon")]
-pub unsafe fn copy_most(src: *const u8, dst: *mut u8, grid: &Grid) -> usize {
-    let (runs, registers) = window(grid.run, grid.inner.src as usize);
+unsafe fn copy_most(src: *const u8, dst: *mut u8, block: &Block) -> usize {
+    let (runs, registers) = window(block.run, block.inner.src as usize);
     // SAFETY: the same contract, and each table is as long as the window.
     unsafe {
         match registers {
-            1 => pack(src, dst, grid, runs, |[a], at| vqtbl1q_u8(a, at)),
-            2 => pack(src, dst, grid, runs, |[a, b], at| vqtbl2q_u8(uint8x16x2_t(a, b), at)),
-            3 => pack(src, dst, grid, runs, |[a, b, c], at| vqtbl3q_u8(uint8x16x3_t(a, b, c), at)),
-            _ => pack(src, dst, grid, runs, |[a, b, c, d], at| {
+            1 => pack(src, dst, block, runs, |[a], at| vqtbl1q_u8(a, at)),
+            2 => pack(src, dst, block, runs, |[a, b], at| vqtbl2q_u8(uint8x16x2_t(a, b), at)),
+            3 => pack(src, dst, block, runs, |[a, b, c], at| vqtbl3q_u8(uint8x16x3_t(a, b, c), at)),
+            _ => pack(src, dst, block, runs, |[a, b, c, d], at| {
                 vqtbl4q_u8(uint8x16x4_t(a, b, c, d), at)
             }),
         }
@@ -60,11 +76,11 @@ pub unsafe fn copy_most(src: *const u8, dst: *mut u8, grid: &Grid) -> usize {
 unsafe fn pack<const REGISTERS: usize>(
     src: *const u8,
     dst: *mut u8,
-    grid: &Grid,
+    block: &Block,
     runs: usize,
     look_up: impl Fn([uint8x16_t; REGISTERS], uint8x16_t) -> uint8x16_t,
 ) -> usize {
-    let Grid { run, inner, outer } = *grid;
+    let Block { run, inner, outer } = *block;
     let stride = inner.src as usize;
     // How many runs a step reaches into. What it stores after its own, the next one overwrites.
     let reach = ((REGISTERS * REGISTER - run).div_ceil(stride) + 1).max(REGISTER.div_ceil(run));

@@ -1,7 +1,8 @@
 //! Ways to copy one run of bytes, by size class. A loop over equal runs picks its class once.
 
-use super::compiled_for;
-use crate::kernel::Simd;
+use crate::counter::Counter;
+use crate::kernel::loops::{Loops, Mover};
+use crate::kernel::{Block, Simd};
 use std::ptr::copy_nonoverlapping;
 
 pub const LINE: usize = 64;
@@ -9,46 +10,44 @@ pub const LINE: usize = 64;
 /// From here on the C library's `memcpy` earns back its call.
 const LIBRARY_BYTES: usize = 4096;
 
-pub trait Mover: Copy {
-    /// # Safety
-    /// `bytes` is in the mover's class, and that many bytes at `src` and `dst` are selected.
-    unsafe fn copy(src: *const u8, dst: *mut u8, bytes: usize);
-}
+/// Shorter runs are not worth the extra move that aligns their stores.
+const ALIGNED_BYTES: usize = 512;
 
 /// Exactly `N` bytes.
-#[derive(Clone, Copy)]
 struct Exact<const N: usize>;
 
-/// `N` to `2 * N` bytes, as two moves that overlap.
-#[derive(Clone, Copy)]
-struct Twice<const N: usize>;
+/// `N` to `N + LAST` bytes, as two moves that may overlap.
+struct Ends<const N: usize, const LAST: usize>;
+
+type Twice<const N: usize> = Ends<N, N>;
 
 /// More than two cache lines.
-#[derive(Clone, Copy)]
 struct Lines;
 
 impl<const N: usize> Mover for Exact<N> {
+    const BYTES: Option<usize> = Some(N);
+
     #[inline(always)]
-    unsafe fn copy(src: *const u8, dst: *mut u8, _: usize) {
+    unsafe fn apply(src: *const u8, dst: *mut u8, _: usize) {
         // SAFETY: the run has `N` bytes.
         unsafe { copy_nonoverlapping(src, dst, N) }
     }
 }
 
-impl<const N: usize> Mover for Twice<N> {
+impl<const N: usize, const LAST: usize> Mover for Ends<N, LAST> {
     #[inline(always)]
-    unsafe fn copy(src: *const u8, dst: *mut u8, bytes: usize) {
-        // SAFETY: the run has at least `N` bytes, so its first and last `N` lie within it.
+    unsafe fn apply(src: *const u8, dst: *mut u8, bytes: usize) {
+        // SAFETY: the run has at least `N` bytes, and `LAST` is no more.
         unsafe {
             copy_nonoverlapping(src, dst, N);
-            copy_nonoverlapping(src.add(bytes - N), dst.add(bytes - N), N);
+            copy_nonoverlapping(src.add(bytes - LAST), dst.add(bytes - LAST), LAST);
         }
     }
 }
 
 impl Mover for Lines {
     #[inline(always)]
-    unsafe fn copy(src: *const u8, dst: *mut u8, bytes: usize) {
+    unsafe fn apply(src: *const u8, dst: *mut u8, bytes: usize) {
         // SAFETY: every move starts at or before `bytes - LINE`.
         unsafe {
             if bytes >= LIBRARY_BYTES {
@@ -56,7 +55,7 @@ impl Mover for Lines {
             }
             copy_nonoverlapping(src, dst, LINE);
             // A store that straddles two lines costs two, so the middle is aligned for `dst`.
-            let mut at = LINE - dst.addr() % LINE;
+            let mut at = LINE - if bytes < ALIGNED_BYTES { 0 } else { dst.addr() % LINE };
             while at < bytes - LINE {
                 copy_nonoverlapping(src.add(at), dst.add(at), LINE);
                 // Keeps the compiler from turning the loop back into a call of `memcpy`.
@@ -68,64 +67,88 @@ impl Mover for Lines {
     }
 }
 
-/// A loop over runs of one size.
-pub trait EqualRuns {
-    /// # Safety
-    /// The runs' size is in the class of `M`, and the module's contract holds.
-    unsafe fn run<M: Mover>(self);
-}
-
-/// # Safety
-/// The runs of `job` have `bytes` bytes, at least one, and the module's contract holds.
-#[inline(always)]
-pub unsafe fn by_size(simd: Simd, bytes: usize, job: impl EqualRuns) {
-    /// Each class is a function of its own, so a short job pays for no other's set-up.
-    #[inline(always)]
-    unsafe fn run<M: Mover>(simd: Simd, job: impl EqualRuns) {
-        compiled_for(
-            simd,
-            #[inline(always)]
-            // SAFETY: the caller's contract.
-            move |_| unsafe { job.run::<M>() },
-        )
-    }
-
-    // SAFETY: each arm names the class that holds `bytes`. Up to 16, wider vectors add nothing.
-    unsafe {
-        match bytes {
-            1 => run::<Exact<1>>(Simd::PORTABLE, job),
-            2 => run::<Exact<2>>(Simd::PORTABLE, job),
-            3 => run::<Twice<2>>(Simd::PORTABLE, job),
-            4 => run::<Exact<4>>(Simd::PORTABLE, job),
-            5..8 => run::<Twice<4>>(Simd::PORTABLE, job),
-            8 => run::<Exact<8>>(Simd::PORTABLE, job),
-            9..16 => run::<Twice<8>>(Simd::PORTABLE, job),
-            16 => run::<Exact<16>>(Simd::PORTABLE, job),
-            17..32 => run::<Twice<16>>(Simd::PORTABLE, job),
-            32 => run::<Exact<32>>(simd, job),
-            33..64 => run::<Twice<32>>(simd, job),
-            64 => run::<Exact<64>>(simd, job),
-            65..=128 => run::<Twice<64>>(simd, job),
-            _ => run::<Lines>(simd, job),
-        }
+/// The loops for runs of `bytes`, at least one.
+#[inline]
+pub fn loops(simd: Simd, bytes: usize) -> &'static Loops {
+    match bytes {
+        1 => Loops::tiny::<Exact<1>>(),
+        2 => Loops::tiny::<Exact<2>>(),
+        4 => Loops::tiny::<Exact<4>>(),
+        8 => Loops::tiny::<Exact<8>>(),
+        16 => Loops::tiny::<Exact<16>>(),
+        // Three or five numbers, as in a vector or a stencil.
+        3 => Loops::narrow::<Exact<3>>(),
+        5 => Loops::narrow::<Exact<5>>(),
+        6 => Loops::narrow::<Exact<6>>(),
+        10 => Loops::narrow::<Exact<10>>(),
+        12 => Loops::narrow::<Exact<12>>(),
+        20 => Loops::narrow::<Exact<20>>(),
+        24 => Loops::narrow::<Exact<24>>(),
+        40 => Loops::medium::<Exact<40>>(simd),
+        ..8 => Loops::narrow::<Ends<4, 4>>(),
+        ..16 => Loops::narrow::<Ends<8, 8>>(),
+        ..32 => Loops::narrow::<Ends<16, 16>>(),
+        32 => Loops::medium::<Exact<32>>(simd),
+        ..=48 => Loops::medium::<Ends<32, 16>>(simd),
+        ..64 => Loops::medium::<Ends<32, 32>>(simd),
+        64 => Loops::wide::<Exact<64>>(simd),
+        ..=80 => Loops::wide::<Ends<64, 16>>(simd),
+        ..=96 => Loops::wide::<Ends<64, 32>>(simd),
+        ..=128 => Loops::wide::<Ends<64, 64>>(simd),
+        ..=160 => Loops::wide::<Ends<128, 32>>(simd),
+        ..=192 => Loops::wide::<Ends<128, 64>>(simd),
+        _ => Loops::wide::<Lines>(simd),
     }
 }
 
-/// [`by_size`] for a job so short that it is best inlined, on any instruction set.
+/// [`super::copy_block`] for a small block, which is copied inline if it is tiny. Says what the
+/// kernel counts as.
 ///
 /// # Safety
-/// As for [`by_size`], with at most [`LINE`] bytes.
+/// As for that.
 #[inline(always)]
-pub unsafe fn by_short_size(bytes: usize, job: impl EqualRuns) {
-    // SAFETY: each arm names a class that holds `bytes`.
+pub unsafe fn copy_few(src: *const u8, dst: *mut u8, block: &Block) -> Counter {
+    #[inline(never)]
+    unsafe fn chosen(src: *const u8, dst: *mut u8, block: &Block) -> Counter {
+        let choice = super::choose(Simd::current(), block);
+        // SAFETY: the same contract.
+        unsafe { (choice.copy)(src, dst, block) };
+        choice.counter
+    }
+    let runs = block.inner.count * block.outer.count;
+    if block.run > LINE || !(2..super::FEW_RUNS).contains(&runs) {
+        // SAFETY: the same contract.
+        return unsafe { chosen(src, dst, block) };
+    }
+    // SAFETY: each arm names a class that holds the run.
     unsafe {
-        match bytes {
-            33.. => job.run::<Twice<32>>(),
-            17.. => job.run::<Twice<16>>(),
-            8.. => job.run::<Twice<8>>(),
-            4.. => job.run::<Twice<4>>(),
-            2.. => job.run::<Twice<2>>(),
-            _ => job.run::<Exact<1>>(),
+        match block.run {
+            33.. => few::<Twice<32>>(src, dst, block),
+            17.. => few::<Twice<16>>(src, dst, block),
+            8.. => few::<Twice<8>>(src, dst, block),
+            4.. => few::<Twice<4>>(src, dst, block),
+            2.. => few::<Twice<2>>(src, dst, block),
+            _ => few::<Exact<1>>(src, dst, block),
+        }
+    }
+    Counter::Strided
+}
+
+/// One flat loop, which the compiler leaves as it is: unrolling costs more than a few runs.
+#[inline(always)]
+unsafe fn few<M: Mover>(src: *const u8, dst: *mut u8, &Block { run, inner, outer }: &Block) {
+    let (mut row, mut rows_left) = ((src, dst), outer.count);
+    let (mut at, mut left) = (row, inner.count);
+    loop {
+        // SAFETY: `at` is a run of the block.
+        unsafe { M::apply(at.0, at.1, run) };
+        (at, left) = (inner.advance(at.0, at.1, 1), left - 1);
+        if left == 0 {
+            if rows_left == 1 {
+                return;
+            }
+            (row, rows_left) = (outer.advance(row.0, row.1, 1), rows_left - 1);
+            (at, left) = (row, inner.count);
         }
     }
 }
@@ -139,9 +162,9 @@ pub unsafe fn copy_ragged(src: *const u8, dst: *mut u8, bytes: usize) {
     // SAFETY: each branch names the class that holds `bytes`.
     unsafe {
         if bytes > 2 * LINE {
-            Lines::copy(src, dst, bytes)
+            Lines::apply(src, dst, bytes)
         } else if bytes > LINE {
-            Twice::<64>::copy(src, dst, bytes)
+            Twice::<64>::apply(src, dst, bytes)
         } else if bytes >= 16 {
             in_four::<16>(src, dst, bytes)
         } else if bytes >= 4 {

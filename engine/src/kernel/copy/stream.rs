@@ -3,8 +3,15 @@
 
 use super::compiled_for;
 use super::mover::LINE;
-use crate::kernel::{Level, Simd};
+use crate::kernel::{Level, Simd, Stage};
+use std::ops::Range;
 use std::ptr::copy_nonoverlapping;
+
+/// Reading a block and streaming it out overlap in time only if blocks are this small.
+const BLOCK_BYTES: usize = 2048;
+/// The two ends of a shorter run cost more than streaming the rest saves.
+const SHORTEST_COPY_BYTES: usize = 1024;
+const SHORTEST_MADE_BYTES: usize = 8 * BLOCK_BYTES;
 
 /// Makes streamed stores visible like ordinary ones when it is dropped.
 pub struct Stream(Simd);
@@ -14,18 +21,60 @@ impl Stream {
         Self(simd)
     }
 
-    /// Whether `simd` has such stores. Without them, [`Self::copy`] is a plain copy.
-    pub fn exists(simd: Simd) -> bool {
-        cfg!(target_arch = "x86_64") && simd != Simd::PORTABLE
+    /// The fewest elements of `size` bytes in a run that is worth streaming, as it is or `is_made`.
+    pub fn shortest_run(simd: Simd, size: usize, is_made: bool) -> Option<u64> {
+        let exists = cfg!(target_arch = "x86_64") && simd != Simd::PORTABLE;
+        let bytes = if is_made { SHORTEST_MADE_BYTES } else { SHORTEST_COPY_BYTES };
+        (exists && (!is_made || size <= BLOCK_BYTES / 4)).then(|| bytes.div_ceil(size) as u64)
+    }
+
+    /// # Safety
+    /// The module's contract holds for `bytes` bytes, and `dst` is not used until `self` is dropped.
+    #[inline]
+    pub unsafe fn copy(&self, src: *const u8, dst: *mut u8, bytes: usize) {
+        // SAFETY: the same contract.
+        unsafe { self.copy_fetching(src, dst, bytes, Ahead::NOTHING) }
+    }
+
+    /// Streams the `elements` that `make` converts, a few at a time, into the room that it is given.
+    ///
+    /// # Safety
+    /// As for [`Self::copy`], for that many of these `sizes`, which [`Self::shortest_run`] accepts.
+    #[inline(always)]
+    pub unsafe fn made_by<E>(
+        &self,
+        mut src: *const u8,
+        mut dst: *mut u8,
+        elements: Range<u64>,
+        (src_size, dst_size): (usize, usize),
+        make: impl Fn(*const u8, *mut u8, Range<u64>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (mut stage, per_block, pace) =
+            (Stage::new(), BLOCK_BYTES / dst_size, src_size.div_ceil(dst_size));
+        // A block's last, partial line waits at the start of the stage for the next block.
+        let (stage, mut waiting) = (stage.start(), 0);
+        for first in elements.clone().step_by(per_block) {
+            let count = per_block.min((elements.end - first) as usize);
+            // SAFETY: the stage holds a block after less than a line, and `dst` follows what has
+            // been streamed.
+            unsafe {
+                make(src, stage.add(waiting), first..first + count as u64)?;
+                let (made, is_last) =
+                    (waiting + count * dst_size, first + count as u64 == elements.end);
+                waiting = if is_last { 0 } else { (dst.addr() + made) % LINE };
+                src = src.add(count * src_size);
+                self.copy_fetching(stage, dst, made - waiting, Ahead { start: src, pace });
+                dst = dst.add(made - waiting);
+                stage.copy_from(stage.add(made - waiting), LINE);
+            }
+        }
+        Ok(())
     }
 
     /// Streams the whole cache lines of `dst`, and copies the rest. Meanwhile it asks the cache
     /// for `ahead`, so that reading from memory and writing to it go on together.
-    ///
-    /// # Safety
-    /// The module's contract holds for `bytes` bytes, and `dst` is not used until `self` is dropped.
     #[inline]
-    pub unsafe fn copy(&self, src: *const u8, dst: *mut u8, bytes: usize, mut ahead: Ahead) {
+    unsafe fn copy_fetching(&self, src: *const u8, dst: *mut u8, bytes: usize, mut ahead: Ahead) {
         let head = (dst.addr().wrapping_neg() % LINE).min(bytes);
         let end = bytes - (bytes - head) % LINE;
         compiled_for(
@@ -50,17 +99,17 @@ impl Stream {
 
 /// Memory that is about to be read. It is only a hint, so it may be any address.
 #[derive(Clone, Copy)]
-pub struct Ahead {
-    pub start: *const u8,
+struct Ahead {
+    start: *const u8,
     /// How many cache lines of it to ask for with each line that is streamed.
-    pub pace: usize,
+    pace: usize,
 }
 
 impl Ahead {
-    pub const NOTHING: Ahead = Ahead { start: std::ptr::null(), pace: 0 };
+    const NOTHING: Ahead = Ahead { start: std::ptr::null(), pace: 0 };
 
     #[inline(always)]
-    pub(super) fn fetch(&mut self) {
+    fn fetch(&mut self) {
         for _ in 0..self.pace {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: a prefetch reads nothing and cannot fault.

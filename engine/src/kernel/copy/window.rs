@@ -1,8 +1,8 @@
 //! Small strides with AVX-512: load a window that holds several runs, permute them to their
 //! places and store them, all under masks. One loop gathers, scatters and does both at once.
 
-use super::{Grid, Step};
-use crate::kernel::{Level, Simd};
+use crate::kernel::loops::EvenLoop;
+use crate::kernel::{Block, Level, Simd, Step};
 use std::arch::asm;
 use std::arch::x86_64::*;
 
@@ -11,70 +11,68 @@ const VECTOR: usize = 64;
 /// With fewer runs in a window, plain moves are as fast.
 const FEWEST_RUNS: usize = 3;
 
-/// How many runs of `grid` a window takes, or `None` if another kernel would be faster.
-#[inline(never)]
-pub fn runs_in_window(simd: Simd, grid: &Grid) -> Option<usize> {
-    let (src_stride, dst_stride) = (grid.inner.src as usize, grid.inner.dst as usize);
-    let is_narrow = |stride: usize| (grid.run..VECTOR).contains(&stride);
-    if simd.level() != Level::Avx512 || !is_narrow(src_stride) || !is_narrow(dst_stride) {
-        return None;
-    }
-    let within =
-        |window: usize, stride: usize| usize::from((window - grid.run) as u8 / stride as u8) + 1;
-    let runs = within(2 * VECTOR, src_stride).min(within(VECTOR, dst_stride)).min(grid.inner.count);
-    let moves_bytes =
-        || is_x86_feature_detected!("avx512vbmi") && is_x86_feature_detected!("avx512vbmi2");
-    (runs >= FEWEST_RUNS && (has_whole_words(grid) || moves_bytes())).then_some(runs)
+/// Masked moves do not set the CPU's own prefetcher going, so they ask for so many steps ahead.
+const AHEAD: isize = 32;
+
+#[inline(always)]
+pub fn fetch_ahead(at: *const u8, step: isize) {
+    // SAFETY: a prefetch reads nothing and cannot fault.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(at.wrapping_offset(step.wrapping_mul(AHEAD)).cast()) }
 }
 
-fn has_whole_words(grid: &Grid) -> bool {
-    (grid.run | grid.inner.src as usize | grid.inner.dst as usize).is_multiple_of(Words::BYTES)
-}
-
-/// # Safety
-/// `runs` is from [`runs_in_window`], and the contract of [`super::copy_grid`] holds.
-#[inline(never)]
-pub unsafe fn copy(src: *const u8, dst: *mut u8, grid: &Grid, runs: usize) {
+/// `None` if another kernel would be faster.
+pub fn choose(simd: Simd, block: &Block) -> Option<EvenLoop> {
     #[target_feature(enable = "avx512f,avx512bw,bmi2,popcnt")]
-    unsafe fn by_words(src: *const u8, dst: *mut u8, grid: &Grid, runs: usize) {
+    unsafe fn by_words(src: *const u8, dst: *mut u8, block: &Block) {
         // SAFETY: the caller's contract; words need only these features.
-        unsafe { copy_lanes::<Words>(src, dst, grid, runs) }
+        unsafe { copy_lanes::<Words>(src, dst, block) }
     }
 
     #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vbmi2,bmi2,popcnt")]
-    unsafe fn by_bytes(src: *const u8, dst: *mut u8, grid: &Grid, runs: usize) {
+    unsafe fn by_bytes(src: *const u8, dst: *mut u8, block: &Block) {
         // SAFETY: the caller's contract; bytes need only these features.
-        unsafe { copy_lanes::<Bytes>(src, dst, grid, runs) }
+        unsafe { copy_lanes::<Bytes>(src, dst, block) }
     }
 
-    // SAFETY: `runs_in_window` saw the features that the grid's sizes need.
-    unsafe {
-        if has_whole_words(grid) {
-            by_words(src, dst, grid, runs)
-        } else {
-            by_bytes(src, dst, grid, runs)
-        }
+    let (src, dst) = (block.inner.src as usize, block.inner.dst as usize);
+    let is_narrow = |stride: usize| (block.run..VECTOR).contains(&stride);
+    if simd.level() < Level::Avx512
+        || !(is_narrow(src) && is_narrow(dst))
+        || runs_in_window(block) < FEWEST_RUNS
+    {
+        None
+    } else if (block.run | src | dst).is_multiple_of(Words::BYTES) {
+        Some(by_words)
+    } else {
+        simd.permutes_bytes().then_some(by_bytes)
     }
+}
+
+#[inline(always)]
+fn runs_in_window(&Block { run, inner, .. }: &Block) -> usize {
+    let within =
+        |window: usize, stride: isize| usize::from((window - run) as u8 / stride as u8) + 1;
+    within(2 * VECTOR, inner.src).min(within(VECTOR, inner.dst)).min(inner.count)
 }
 
 /// The lanes that some runs occupy in a source window of two vectors and in a destination vector.
 #[derive(Clone, Copy)]
-struct Masks {
-    low: u64,
-    high: u64,
-    dst: u64,
+pub struct Masks {
+    pub low: u64,
+    pub high: u64,
+    pub dst: u64,
 }
 
 impl Masks {
     #[inline(always)]
-    fn new<L: Lanes>(grid: &Grid, runs: usize) -> Self {
-        let lanes = |stride: isize| comb(grid.run / L::BYTES, stride as usize / L::BYTES, runs);
-        let src = lanes(grid.inner.src);
+    fn new<L: Lanes>(block: &Block, runs: usize) -> Self {
+        let lanes = |stride: isize| comb(block.run / L::BYTES, stride as usize / L::BYTES, runs);
+        let src = lanes(block.inner.src);
         let high = src >> L::COUNT;
         Self {
             low: (src ^ (high << L::COUNT)) as u64,
             high: high as u64,
-            dst: lanes(grid.inner.dst) as u64,
+            dst: lanes(block.inner.dst) as u64,
         }
     }
 }
@@ -92,15 +90,15 @@ pub fn comb(width: usize, pitch: usize, teeth: usize) -> u128 {
 }
 
 /// # Safety
-/// The CPU has the features of `L`, the grid's sizes are whole lanes, `runs` runs fit in a row
-/// and in both windows, and the contract of [`super::copy_grid`] holds.
+/// The CPU has the features of `L`, the block's sizes are whole lanes that [`choose`] has accepted,
+/// and the contract of [`super::copy_block`] holds.
 #[inline(always)]
-unsafe fn copy_lanes<L: Lanes>(src: *const u8, dst: *mut u8, grid: &Grid, runs: usize) {
-    let Grid { inner, outer, .. } = *grid;
+unsafe fn copy_lanes<L: Lanes>(src: *const u8, dst: *mut u8, block: &Block) {
+    let (Block { inner, outer, .. }, runs) = (*block, runs_in_window(block));
     let (count, left_over) = (inner.count / runs, inner.count % runs);
     let windows = Step { count, src: inner.src * runs as isize, dst: inner.dst * runs as isize };
-    let whole = Masks::new::<L>(grid, runs);
-    let tail = (left_over > 0).then(|| Masks::new::<L>(grid, left_over));
+    let whole = Masks::new::<L>(block, runs);
+    let tail = (left_over > 0).then(|| Masks::new::<L>(block, left_over));
     // SAFETY: each access is masked to the lanes of runs that the row has.
     unsafe {
         let index = L::permutation(whole);
@@ -116,7 +114,7 @@ unsafe fn copy_lanes<L: Lanes>(src: *const u8, dst: *mut u8, grid: &Grid, runs: 
 }
 
 /// The instructions for one lane width. Each needs the CPU to have its features.
-trait Lanes {
+pub trait Lanes {
     const BYTES: usize;
     const COUNT: usize = VECTOR / Self::BYTES;
 
@@ -134,6 +132,8 @@ macro_rules! each_window {
         asm!(
             ".p2align 5",
             "2:",
+            "prefetcht0 [{src} + 8 * {src_ahead}]",
+            "prefetcht0 [{dst} + 8 * {dst_ahead}]",
             concat!($move, " {value} {{{low}}} {{z}}, [{src}]"),
             $permute,
             concat!($move, " [{dst}] {{{stored}}}, {value}"),
@@ -146,6 +146,8 @@ macro_rules! each_window {
             left = inout(reg) $step.count => _,
             src_step = in(reg) $step.src,
             dst_step = in(reg) $step.dst,
+            src_ahead = in(reg) $step.src * (AHEAD / 8),
+            dst_ahead = in(reg) $step.dst * (AHEAD / 8),
             low = in(kreg) $masks.low,
             stored = in(kreg) $masks.dst,
             index = in(zmm_reg) $index,
@@ -158,7 +160,7 @@ macro_rules! each_window {
 
 macro_rules! lanes {
     ($name:ident, $lane:ty, $move:literal, $permute:literal, $permute_two:literal, $compress:ident, $expand:ident) => {
-        struct $name;
+        pub struct $name;
 
         impl Lanes for $name {
             const BYTES: usize = size_of::<$lane>();
@@ -203,6 +205,7 @@ macro_rules! lanes {
                     } else {
                         each_window!(src, dst, step, masks, index, $move,
                             concat!(
+                                "prefetcht0 [{src} + 8 * {src_ahead} + 64]\n",
                                 $move, " {second} {{{high}}} {{z}}, [{src} + 64]\n",
                                 $permute_two, " {value}, {index}, {second}",
                             ),

@@ -12,26 +12,33 @@ use std::arch::x86_64::{
 
 use super::portable::{self, Cast, Scalar};
 use super::vector::{self, Orders, Vector};
-use super::{Swaps, Table, halving, table};
+use super::{Swaps, Table, narrowing, table};
 use crate::datatype::Number::{self, *};
+use crate::kernel::Block;
 
 pub(super) static TABLE: Table = table!(convert);
 
 /// # Safety
-/// As for [`super::NumberKernel::run`], on a CPU with AVX2 and FMA.
+/// As for [`super::NumberKernel::run_block`], on a CPU with AVX2 and FMA.
 #[target_feature(enable = "avx2,fma")]
-unsafe fn convert<S: Cast<D>, D: Scalar>(src: *const u8, dst: *mut u8, count: usize, swaps: Swaps) {
+unsafe fn convert<S: Cast<D>, D: Scalar>(
+    src: *const u8,
+    dst: *mut u8,
+    block: &Block,
+    swaps: Swaps,
+) {
+    let count = block.run / size_of::<D>();
     if count < const { vector::lanes::<__m256i, S, D>() } {
-        return portable::convert::<S, D>(src, dst, count, swaps);
+        return portable::convert::<S, D>(src, dst, block, swaps);
     }
-    if const { halving::suits::<S, D>() } && count >= halving::LANES {
-        return halving::convert::<S, D>(src, dst, count, swaps);
+    if const { narrowing::suits::<S, D>() } && count >= narrowing::LANES {
+        return narrowing::convert::<S, D>(src, dst, block, swaps);
     }
     let orders = Orders::new::<S, D>(swaps);
     if swaps.src || swaps.dst {
-        each::<S, D>(src, dst, count, move |value| vector::convert::<_, S, D>(value, orders));
+        each::<S, D>(src, dst, block, move |value| vector::convert::<_, S, D>(value, orders));
     } else {
-        each::<S, D>(src, dst, count, |value| vector::cast::<_, S, D>(value));
+        each::<S, D>(src, dst, block, |value| vector::cast::<_, S, D>(value));
     }
 }
 
@@ -41,10 +48,10 @@ unsafe fn convert<S: Cast<D>, D: Scalar>(src: *const u8, dst: *mut u8, count: us
 unsafe fn each<S, D>(
     src: *const u8,
     dst: *mut u8,
-    count: usize,
+    block: &Block,
     change: impl Fn(__m256i) -> __m256i,
 ) {
-    vector::cover::<__m256i, S, D>(src, dst, count, move |index| {
+    vector::cover::<__m256i, S, D>(src, dst, block, move |src, dst, index| {
         let lanes = const { vector::lanes::<__m256i, S, D>() };
         let value = load(src.add(index * size_of::<S>()), lanes * size_of::<S>());
         store(change(value), dst.add(index * size_of::<D>()), lanes * size_of::<D>());
@@ -178,6 +185,7 @@ impl Vector for __m256i {
                 let low = _mm256_cvtepi32_ps(and(self, _mm256_set1_epi32(0xffff)));
                 from_f32(_mm256_fmadd_ps(high, _mm256_set1_ps(65536.0), low))
             }
+            (I64 | U64, F32) if is_short(self, S::NUMBER) => to_f32(short_to_f64(self)),
             (I64 | U64, F32) => to_f32(long_to_f64(round_to_odd(self, S::NUMBER), S::NUMBER)),
             (F64, F32) => to_f32(as_f64(self)),
             (I32, F64) => from_f64(_mm256_cvtepi32_pd(half(self))),
@@ -270,6 +278,26 @@ unsafe fn whole_part(value: __m256i) -> __m256i {
     let mantissa = or(_mm256_slli_epi64::<11>(value), splat64(i64::MIN));
     let shift = _mm256_sub_epi64(splat64(1023 + 63), _mm256_srli_epi64::<52>(value));
     _mm256_srlv_epi64(mantissa, shift)
+}
+
+/// Whether every integer is within 2^51 of 0, as nearly all are.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+unsafe fn is_short(value: __m256i, src: Number) -> bool {
+    match src.is_signed() {
+        true => {
+            _mm256_testz_si256(_mm256_add_epi64(value, splat64(1 << 51)), splat64(-1 << 52)) != 0
+        }
+        false => _mm256_testz_si256(value, splat64(-1 << 51)) != 0,
+    }
+}
+
+/// Added to the bits of this double, such an integer is added to its value.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+unsafe fn short_to_f64(value: __m256i) -> __m256d {
+    let base = _mm256_set1_pd(1.5 * two_to(52));
+    _mm256_sub_pd(as_f64(_mm256_add_epi64(value, from_f64(base))), base)
 }
 
 /// Puts each 32-bit half in the mantissa of a double. Taking the bases off is exact, so only the

@@ -14,24 +14,42 @@ use super::portable::Scalar;
 use super::vector::{self, Orders, Vector};
 use super::{Swaps, Table, avx2, table};
 use crate::datatype::Number::*;
+use crate::kernel::Block;
 
 pub(super) static TABLE: Table = table!(convert);
 
 /// # Safety
-/// As for [`super::NumberKernel::run`], on a CPU with AVX-512.
+/// As for [`super::NumberKernel::run_block`], on a CPU with AVX-512.
 #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
-unsafe fn convert<S: Scalar, D: Scalar>(src: *const u8, dst: *mut u8, count: usize, swaps: Swaps) {
+unsafe fn convert<S: Scalar, D: Scalar>(src: *const u8, dst: *mut u8, block: &Block, swaps: Swaps) {
+    let count = block.run / size_of::<D>();
     let orders = Orders::new::<S, D>(swaps);
     if count < const { vector::lanes::<__m512i, S, D>() } {
+        if count == const { vector::lanes::<__m256i, S, D>() } {
+            return avx2::TABLE[S::NUMBER as usize][D::NUMBER as usize](src, dst, block, swaps);
+        }
         // The masks cover the `count` numbers and nothing else.
-        let value = _mm512_maskz_loadu_epi8((1 << (count * size_of::<S>())) - 1, src.cast());
-        let value = vector::convert::<__m512i, S, D>(value, orders);
-        return _mm512_mask_storeu_epi8(dst.cast(), (1 << (count * size_of::<D>())) - 1, value);
+        let (read, written) = ((1 << (count * size_of::<S>())) - 1, (1 << block.run) - 1);
+        let lanes = const { vector::lanes::<__m512i, S, D>() };
+        return block.each_run(src, dst, |src, dst| {
+            // A masked access still fetches every line that its register reaches.
+            let value = match lanes * size_of::<S>() {
+                64 => _mm512_maskz_loadu_epi8(read, src.cast()),
+                32 => from_half(_mm256_maskz_loadu_epi8(read as _, src.cast())),
+                _ => from_quarter(_mm_maskz_loadu_epi8(read as _, src.cast())),
+            };
+            let value = vector::convert::<__m512i, S, D>(value, orders);
+            match lanes * size_of::<D>() {
+                64 => _mm512_mask_storeu_epi8(dst.cast(), written, value),
+                32 => _mm256_mask_storeu_epi8(dst.cast(), written as _, half(value)),
+                _ => _mm_mask_storeu_epi8(dst.cast(), written as _, quarter(value)),
+            }
+        });
     }
     if swaps.src || swaps.dst {
-        each::<S, D>(src, dst, count, move |value| vector::convert::<_, S, D>(value, orders));
+        each::<S, D>(src, dst, block, move |value| vector::convert::<_, S, D>(value, orders));
     } else {
-        each::<S, D>(src, dst, count, |value| vector::cast::<_, S, D>(value));
+        each::<S, D>(src, dst, block, |value| vector::cast::<_, S, D>(value));
     }
 }
 
@@ -41,10 +59,10 @@ unsafe fn convert<S: Scalar, D: Scalar>(src: *const u8, dst: *mut u8, count: usi
 unsafe fn each<S, D>(
     src: *const u8,
     dst: *mut u8,
-    count: usize,
+    block: &Block,
     change: impl Fn(__m512i) -> __m512i,
 ) {
-    vector::cover::<__m512i, S, D>(src, dst, count, move |index| {
+    vector::cover::<__m512i, S, D>(src, dst, block, move |src, dst, index| {
         let lanes = const { vector::lanes::<__m512i, S, D>() };
         let value = load(src.add(index * size_of::<S>()), lanes * size_of::<S>());
         store(change(value), dst.add(index * size_of::<D>()), lanes * size_of::<D>());

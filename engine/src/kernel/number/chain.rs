@@ -1,30 +1,26 @@
-//! Conversions in several passes. The floats of 16 bits or fewer go by way of `f32`, and the x87's
-//! by way of the widest machine numbers.
+//! Conversions in several passes. The floats of 16 bits or fewer go by way of `f32`, the x87's by
+//! way of the widest machine numbers, and odd integers by way of the nearest.
 //!
 //! A value that `f32` cannot hold is first rounded to odd. That keeps it off the ties of the
 //! shorter format, so the result is as if it had been rounded once.
 
-use std::mem::MaybeUninit;
-
 use smallvec::SmallVec;
 
+use super::odd::OddInteger;
 use super::passes::{self, Loops, Pass};
 use super::{DefaultFloats, NumberKernel, Simd, tiny};
 use crate::datatype::{ByteOrder, Class, Datatype, Half, Machine, Number, Packed};
+use crate::kernel::StageOf;
 
-const BLOCK: usize = 512;
-
-/// A block of the largest numbers. Two of them stay in the L1 cache.
-#[repr(align(64))]
-struct Stage {
-    _numbers: [u128; BLOCK],
-}
+type Stage = StageOf<2048>;
 
 #[derive(Clone, Copy, Debug)]
 enum Step {
     Number(NumberKernel),
     /// With whether its 16-bit side is swapped.
     Pass(Pass, bool),
+    Unpack(OddInteger, Simd),
+    Pack(OddInteger, Simd),
 }
 
 /// A real number that has passes.
@@ -34,6 +30,7 @@ pub enum Form {
     /// By its place in [`tiny::WIDTHS`].
     Tiny(usize),
     Extended,
+    Odd(OddInteger),
 }
 
 impl Form {
@@ -45,7 +42,7 @@ impl Form {
         let (size, float) = match *datatype.class() {
             Class::Float(float) => (datatype.size(), float),
             Class::Complex(float) => (datatype.size() / 2, float),
-            _ => return None,
+            _ => return OddInteger::of(datatype).map(Form::Odd),
         };
         let like = |model: Datatype| *model.class() == Class::Float(float) && model.size() == size;
         let is_tiny = |&(e, m): &(u8, u8)| like(Datatype::binary_float(e, m, ByteOrder::Little));
@@ -60,6 +57,7 @@ impl Form {
             Form::Packed(packed) => packed.size(),
             Form::Tiny(_) => 1,
             Form::Extended => 16,
+            Form::Odd(integer) => integer.size,
         }
     }
 }
@@ -98,10 +96,10 @@ impl Chain {
     /// # Safety
     /// As for [`NumberKernel::run`].
     pub unsafe fn run(&self, floats: &DefaultFloats, src: *const u8, dst: *mut u8, count: usize) {
-        let mut stages = MaybeUninit::<[Stage; 2]>::uninit();
-        let stages = stages.as_mut_ptr().cast::<Stage>();
-        // SAFETY: the caller's promise. Steps alternate between the stages, which hold a block of
-        // any number, and each reads what the one before it wrote.
+        let mut stages = [Stage::new(), Stage::new()];
+        let stages = stages.each_mut().map(Stage::start);
+        // SAFETY: the caller's promise. Steps alternate between the stages, which hold a block at
+        // its widest, and each reads what the one before it wrote.
         unsafe {
             let Some((last, staged)) = self.steps.split_last() else {
                 return dst.copy_from_nonoverlapping(src, count * self.src_size);
@@ -109,11 +107,12 @@ impl Chain {
             if staged.is_empty() {
                 return last.run(floats, src, dst, count);
             }
-            for first in (0..count).step_by(BLOCK) {
-                let len = BLOCK.min(count - first);
+            let block = Stage::elements(self.src_size.max(self.dst_size).max(8)) as usize;
+            for first in (0..count).step_by(block) {
+                let len = block.min(count - first);
                 let mut from = src.add(first * self.src_size);
                 for (index, step) in staged.iter().enumerate() {
-                    let to = stages.add(index % 2).cast();
+                    let to = stages[index % 2];
                     step.run(floats, from, to, len);
                     from = to;
                 }
@@ -132,6 +131,10 @@ impl Step {
             Step::Number(kernel) => unsafe { kernel.run(floats, src, dst, count) },
             // SAFETY: the caller's promise, and a `Simd` showed that the CPU runs it.
             Step::Pass(pass, swapped) => unsafe { pass(src, dst, count, *swapped) },
+            // SAFETY: the caller's promise.
+            Step::Unpack(integer, simd) => unsafe { integer.unpack(*simd, src, dst, count) },
+            // SAFETY: the caller's promise.
+            Step::Pack(integer, simd) => unsafe { integer.pack(*simd, src, dst, count) },
         }
     }
 }
@@ -174,6 +177,10 @@ impl Steps {
                 self.pass(self.loops.tiny[index][0]);
                 self.finish(single, dst);
             }
+            (Form::Odd(from), _) => {
+                self.list.push(Step::Unpack(from, self.simd));
+                self.finish(from.machine(), dst);
+            }
             (Form::Extended, Form::Extended) => self.pass(self.loops.from_extended[4]),
             (Form::Extended, Form::Packed(Packed::Machine(to))) => {
                 let (index, via) = match to.number {
@@ -201,6 +208,10 @@ impl Steps {
             Form::Tiny(index) => {
                 self.make_single(src, false);
                 self.pass(self.loops.tiny[index][1]);
+            }
+            Form::Odd(to) => {
+                self.number(src, to.machine());
+                self.list.push(Step::Pack(to, self.simd));
             }
             Form::Extended => {
                 let (index, via) = match src.number {

@@ -10,27 +10,34 @@ use super::portable::{self, Cast, Scalar};
 use super::vector::{self, Orders, Vector};
 use super::{Swaps, Table, table};
 use crate::datatype::Number::{self, *};
+use crate::kernel::Block;
 
 pub(super) static TABLE: Table = table!(convert);
 
 /// # Safety
-/// As for [`super::NumberKernel::run`], on a little-endian CPU with NEON.
-unsafe fn convert<S: Cast<D>, D: Scalar>(src: *const u8, dst: *mut u8, count: usize, swaps: Swaps) {
+/// As for [`super::NumberKernel::run_block`], on a little-endian CPU with NEON.
+unsafe fn convert<S: Cast<D>, D: Scalar>(
+    src: *const u8,
+    dst: *mut u8,
+    block: &Block,
+    swaps: Swaps,
+) {
+    let count = block.run / size_of::<D>();
     if count < const { vector::lanes::<Pair, S, D>() } {
-        return portable::convert::<S, D>(src, dst, count, swaps);
+        return portable::convert::<S, D>(src, dst, block, swaps);
     }
     let orders = Orders::new::<S, D>(swaps);
     if swaps.src || swaps.dst {
-        each::<S, D>(src, dst, count, move |value| vector::convert::<_, S, D>(value, orders));
+        each::<S, D>(src, dst, block, move |value| vector::convert::<_, S, D>(value, orders));
     } else {
-        each::<S, D>(src, dst, count, |value| vector::cast::<_, S, D>(value));
+        each::<S, D>(src, dst, block, |value| vector::cast::<_, S, D>(value));
     }
 }
 
 /// Passes at least one [`Pair`] of numbers through `change`.
 #[inline(always)]
-unsafe fn each<S, D>(src: *const u8, dst: *mut u8, count: usize, change: impl Fn(Pair) -> Pair) {
-    vector::cover::<Pair, S, D>(src, dst, count, move |index| {
+unsafe fn each<S, D>(src: *const u8, dst: *mut u8, block: &Block, change: impl Fn(Pair) -> Pair) {
+    vector::cover::<Pair, S, D>(src, dst, block, move |src, dst, index| {
         let lanes = const { vector::lanes::<Pair, S, D>() };
         let (src, dst) = (src.add(index * size_of::<S>()), dst.add(index * size_of::<D>()));
         let mut value = Pair([vdupq_n_u8(0); 2]);

@@ -29,7 +29,7 @@ pub(super) struct Loops {
 pub(super) fn for_level(simd: Simd) -> &'static Loops {
     match simd.level() {
         #[cfg(target_arch = "x86_64")]
-        crate::kernel::Level::Avx512 => &x86::AVX512,
+        crate::kernel::Level::Avx512 | crate::kernel::Level::Avx512Vbmi => &x86::AVX512,
         #[cfg(target_arch = "x86_64")]
         crate::kernel::Level::Avx2 => &x86::AVX2,
         #[cfg(target_arch = "aarch64")]

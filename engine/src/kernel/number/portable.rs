@@ -2,6 +2,7 @@
 
 use super::{Swaps, Table, table};
 use crate::datatype::Number;
+use crate::kernel::Block;
 
 pub(super) static TABLE: Table = table!(convert);
 
@@ -11,17 +12,20 @@ pub(super) static TABLE: Table = table!(convert);
 pub(super) unsafe fn convert<S: Cast<D>, D: Scalar>(
     src: *const u8,
     dst: *mut u8,
-    count: usize,
+    block: &Block,
     swaps: Swaps,
 ) {
-    let (src, dst) = (src.cast::<S::Raw>(), dst.cast::<D::Raw>());
-    for index in 0..count {
-        // SAFETY: `index` is below `count`.
-        unsafe {
-            let value = S::decode(src.add(index).read_unaligned(), swaps.src);
-            dst.add(index).write_unaligned(value.cast().encode(swaps.dst));
+    let count = block.run / size_of::<D>();
+    block.each_run(src, dst, |src, dst| {
+        let (src, dst) = (src.cast::<S::Raw>(), dst.cast::<D::Raw>());
+        for index in 0..count {
+            // SAFETY: `index` is below `count`.
+            unsafe {
+                let value = S::decode(src.add(index).read_unaligned(), swaps.src);
+                dst.add(index).write_unaligned(value.cast().encode(swaps.dst));
+            }
         }
-    }
+    })
 }
 
 /// The Rust type of a [`Number`].

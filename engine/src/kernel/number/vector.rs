@@ -7,6 +7,7 @@
 use super::Swaps;
 use super::portable::Scalar;
 use crate::datatype::Number;
+use crate::kernel::Block;
 
 /// A register, whose lanes are whatever type an operation says. An instruction set that truncates
 /// NaN to 0 may let it pass through all that the methods say of NaN.
@@ -41,8 +42,12 @@ pub(super) const fn lanes<V, S, D>() -> usize {
     size_of::<V>() / if size_of::<S>() > size_of::<D>() { size_of::<S>() } else { size_of::<D>() }
 }
 
+const fn is_same<S: Scalar, D: Scalar>() -> bool {
+    S::NUMBER as u8 == D::NUMBER as u8
+}
+
 /// The shuffles of the source and the destination. As data, they let one loop serve a swap on
-/// either side or on both.
+/// either side or on both. Numbers of one type need only the second.
 #[derive(Clone, Copy)]
 pub(super) struct Orders<V> {
     pub(super) src: V,
@@ -53,7 +58,8 @@ impl<V: Vector> Orders<V> {
     /// # Safety
     /// As for [`Vector`].
     #[inline(always)]
-    pub(super) unsafe fn new<S, D>(swaps: Swaps) -> Self {
+    pub(super) unsafe fn new<S: Scalar, D: Scalar>(mut swaps: Swaps) -> Self {
+        swaps.dst ^= const { is_same::<S, D>() } && swaps.src;
         let (src, dst) = (byte_order::<S>(swaps.src), byte_order::<D>(swaps.dst));
         // SAFETY: the caller's promise.
         unsafe { Orders { src: V::pattern(src), dst: V::pattern(dst) } }
@@ -75,28 +81,43 @@ fn byte_order<L>(swapped: bool) -> &'static [u8; 16] {
 /// From this many registers on, an extra step to reach alignment pays.
 const ALIGN_FROM: usize = 16;
 
-/// Covers `count` numbers with calls of `step`, each of which converts [`lanes`] of them from the
-/// index that it is given. The first and the last may overlap their neighbours, which is harmless
-/// as the source does not change. `count` is at least [`lanes`].
+/// Covers each run with calls of `step`, which converts [`lanes`] numbers from an index in the run
+/// at two addresses. The first and the last may overlap their neighbours, which is harmless as the
+/// source does not change. A run has at least [`lanes`].
 #[inline(always)]
-pub(super) fn cover<V, S, D>(src: *const u8, dst: *mut u8, count: usize, step: impl Fn(usize)) {
-    let lanes = const { lanes::<V, S, D>() };
+pub(super) fn cover<V, S, D>(
+    src: *const u8,
+    dst: *mut u8,
+    block: &Block,
+    step: impl Fn(*const u8, *mut u8, usize),
+) {
+    let (lanes, count) = (const { lanes::<V, S, D>() }, block.run / size_of::<D>());
     let last = count - lanes;
-    let mut index = 0;
-    if count >= ALIGN_FROM * lanes {
-        let wide = if const { size_of::<S>() > size_of::<D>() } { src.addr() } else { dst.addr() };
-        step(0);
-        index = lanes - wide % size_of::<V>() * lanes / size_of::<V>();
-    }
-    while index + lanes < last {
-        step(index);
-        step(index + lanes);
-        index += 2 * lanes;
-    }
-    if index < last {
-        step(index);
-    }
-    step(last);
+    block.each_run(
+        src,
+        dst,
+        #[inline(always)]
+        |src, dst| {
+            let mut index = 0;
+            if count >= ALIGN_FROM * lanes {
+                let wide = if const { size_of::<S>() > size_of::<D>() } { src } else { dst };
+                step(src, dst, 0);
+                index = lanes - wide.addr() % size_of::<V>() * lanes / size_of::<V>();
+                while index + lanes < last {
+                    step(src, dst, index);
+                    step(src, dst, index + lanes);
+                    index += 2 * lanes;
+                }
+            }
+            while index < last {
+                step(src, dst, index);
+                // Keeps the compiler from unrolling what has only a few turns.
+                std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
+                index += lanes;
+            }
+            step(src, dst, last);
+        },
+    )
 }
 
 /// Converts one register, byte order included.
@@ -110,7 +131,7 @@ pub(super) unsafe fn convert<V: Vector, S: Scalar, D: Scalar>(
 ) -> V {
     // SAFETY: the caller's promise.
     unsafe {
-        if const { size_of::<S>() > 1 } {
+        if const { size_of::<S>() > 1 && !is_same::<S, D>() } {
             value = value.shuffle(orders.src);
         }
         value = cast::<V, S, D>(value);
@@ -126,7 +147,7 @@ pub(super) unsafe fn convert<V: Vector, S: Scalar, D: Scalar>(
 pub(super) unsafe fn cast<V: Vector, S: Scalar, D: Scalar>(value: V) -> V {
     // SAFETY: the caller's promise.
     unsafe {
-        if const { S::NUMBER as u8 == D::NUMBER as u8 } {
+        if const { is_same::<S, D>() } {
             value
         } else if const { D::NUMBER.is_float() && size_of::<S>() < 4 } {
             value.widen::<S, i32>().to_float::<i32, D>()

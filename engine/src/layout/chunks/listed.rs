@@ -80,9 +80,9 @@ impl<S: Side> Pieces<S> {
         }
         let (mut finder, mut partner) = (ChunkFinder::new(arrays), RunReader::new(memory));
         let mut shares = Shares::<S> { list: Vec::new(), places: HashMap::default() };
-        file.walk(0, file.count(), |at, batch| {
-            batch.each_run(at, |at, len| {
-                let (mut offset, end) = (at.array, at.array + len);
+        file.walk(0..file.count(), |batch| {
+            batch.each_run(|mut offset, len| {
+                let end = offset + len;
                 while offset < end {
                     let (number, within, room) = finder.locate(offset);
                     let (in_memory, len) = partner.take(room.min(end - offset));

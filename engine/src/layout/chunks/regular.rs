@@ -3,7 +3,6 @@
 use super::{Arrays, ChunkPiece, Dims};
 use crate::layout::Layout;
 use crate::layout::irregular::Sequence;
-use crate::layout::lockstep::counts_and_strides;
 use crate::layout::lower::Placed;
 use crate::layout::node::Node;
 use crate::memory::OutOfMemory;
@@ -41,7 +40,7 @@ impl Pieces {
             return None;
         }
         let innermost_last = |layout: &Layout| {
-            let mut loops: SmallVec<[_; 8]> = counts_and_strides(&layout.root)?.collect();
+            let mut loops: SmallVec<[_; 8]> = layout.root.counts_and_strides()?.collect();
             loops.reverse();
             Some(loops)
         };

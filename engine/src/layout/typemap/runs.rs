@@ -80,9 +80,9 @@ impl TypeMap {
         let (first, mut skip) = (position / self.count(), position % self.count());
         let (stride, turn) = (size as i64, Turn::Parts { first: self.entries.len() - 1, len: 1 });
         let mut runs = Joiner { open: None, visit };
-        let walk = layout.walk(first, layout.count() - first, |at, batch| {
-            batch.each_run(at, |at, count| {
-                let elements = Entry { offset: at.array as i64 * stride, count, stride, turn };
+        let walk = layout.walk(first..layout.count(), |batch| {
+            batch.each_run(|at, count| {
+                let elements = Entry { offset: at as i64 * stride, count, stride, turn };
                 self.walk(&elements, &self.whole, 0, std::mem::take(&mut skip), &mut runs)
             })
         });

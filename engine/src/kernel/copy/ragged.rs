@@ -1,15 +1,27 @@
-//! Between a packed buffer and the places that a table lists: single elements or ragged runs.
+//! Between a packed buffer and the runs of any lengths that a table lists.
 
 use super::compiled_for;
-use super::mover::{EqualRuns, Mover, by_size, copy_ragged};
+use super::mover::copy_ragged;
 #[cfg(target_arch = "x86_64")]
 use crate::kernel::Level;
-use crate::kernel::Simd;
+use crate::kernel::{Simd, Step};
 
 /// Which way bytes flow between an array and its partner.
 pub trait Direction {
+    const GATHERS: bool;
+
     /// Orders a pair as source, destination.
-    fn orient<T>(array: T, partner: T) -> (T, T);
+    #[inline(always)]
+    fn orient<T>(array: T, partner: T) -> (T, T) {
+        if Self::GATHERS { (array, partner) } else { (partner, array) }
+    }
+
+    /// The same for the strides of a gather's loop.
+    #[inline(always)]
+    fn orient_step(step: Step) -> Step {
+        let (src, dst) = Self::orient(step.src, step.dst);
+        Step { src, dst, ..step }
+    }
 }
 
 /// Out of the array.
@@ -18,33 +30,11 @@ pub struct Gather;
 pub struct Scatter;
 
 impl Direction for Gather {
-    #[inline(always)]
-    fn orient<T>(array: T, partner: T) -> (T, T) {
-        (array, partner)
-    }
+    const GATHERS: bool = true;
 }
 
 impl Direction for Scatter {
-    #[inline(always)]
-    fn orient<T>(array: T, partner: T) -> (T, T) {
-        (partner, array)
-    }
-}
-
-/// Offsets in elements. Narrow ones halve the table's share of the memory traffic.
-#[derive(Clone, Copy, Debug)]
-pub enum Offsets<'a> {
-    Narrow(&'a [u32]),
-    Wide(&'a [u64]),
-}
-
-impl Offsets<'_> {
-    pub fn count(self) -> usize {
-        match self {
-            Offsets::Narrow(offsets) => offsets.len(),
-            Offsets::Wide(offsets) => offsets.len(),
-        }
-    }
+    const GATHERS: bool = false;
 }
 
 /// One entry of a table of runs, in elements.
@@ -55,70 +45,25 @@ pub struct Run {
     pub end: u32,
 }
 
-/// Copies the elements at `offsets` in order, so the last of a repeated destination wins.
-///
-/// # Safety
-/// The module's contract holds for those elements of `size` bytes and as many at `packed`.
-pub unsafe fn copy_points<D: Direction>(
-    simd: Simd,
-    array: *mut u8,
-    packed: *mut u8,
-    offsets: Offsets,
-    size: usize,
-) {
-    let points = Points::<D> { array, packed, offsets, size, direction: Default::default() };
-    // SAFETY: the same contract.
-    unsafe { by_size(simd, size, points) }
+/// Part of a table.
+#[derive(Clone, Copy, Debug)]
+pub struct Runs<'a> {
+    pub runs: &'a [Run],
+    /// The elements in the runs before these, and the most that any has.
+    pub before: u32,
+    pub longest: u32,
 }
 
-struct Points<'a, D> {
-    array: *mut u8,
-    packed: *mut u8,
-    offsets: Offsets<'a>,
-    size: usize,
-    direction: std::marker::PhantomData<D>,
-}
-
-impl<D: Direction> Points<'_, D> {
-    #[inline(always)]
-    unsafe fn copy<M: Mover, I: Copy + Into<u64>>(&self, offsets: &[I]) {
-        for (index, &offset) in offsets.iter().enumerate() {
-            // SAFETY: both are selected elements.
-            unsafe {
-                let element = self.array.add(offset.into() as usize * self.size);
-                let (src, dst) = D::orient(element, self.packed.add(index * self.size));
-                M::copy(src, dst, self.size);
-            }
-        }
-    }
-}
-
-impl<D: Direction> EqualRuns for Points<'_, D> {
-    #[inline(always)]
-    unsafe fn run<M: Mover>(self) {
-        // SAFETY: the same contract.
-        unsafe {
-            match self.offsets {
-                Offsets::Narrow(offsets) => self.copy::<M, _>(offsets),
-                Offsets::Wide(offsets) => self.copy::<M, _>(offsets),
-            }
-        }
-    }
-}
-
-/// Copies `runs`, which follow `before` elements of their table and are at most `longest` long.
-///
 /// # Safety
 /// The module's contract holds for those runs of `size`-byte elements and as many at `packed`.
 pub unsafe fn copy_runs<D: Direction>(
     simd: Simd,
     array: *mut u8,
     packed: *mut u8,
-    runs: &[Run],
-    before: u32,
-    longest: u32,
+    runs: Runs,
     size: usize,
 ) {
+    let Runs { runs, before, longest } = runs;
     let each = RunCursor::<D> {
         array,
         packed,

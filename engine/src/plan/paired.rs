@@ -25,7 +25,7 @@ impl Transfer<'_> {
     /// If `elements` reaches past [`Self::count`].
     pub fn paired_runs(&self, elements: Range<u64>) -> impl Iterator<Item = PairedRun> {
         assert!(elements.end <= self.count, "the range lies within the transfer");
-        let (src, dst) = self.ends(null_mut(), null_mut());
+        let (src, dst) = self.ends(null_mut(), null_mut(), 0);
         let runs = |end| Runs { end, unlisted: elements.clone(), listed: VecDeque::new() };
         let (mut src, mut dst) = (runs(src), runs(dst));
         std::iter::from_fn(move || {
@@ -47,7 +47,7 @@ impl Runs<'_> {
     fn peek(&mut self) -> Option<u64> {
         if self.listed.is_empty() && !self.unlisted.is_empty() {
             let Self { end, unlisted: Range { start: first, end: last }, listed } = self;
-            let _ = end.after(*first).each_run(*first, *last - *first, |at, _, len| {
+            let _ = end.each_run(*first..*last, |at, len| {
                 let (offset, is_full) = (at.addr() as i64, listed.len() == AT_ONCE);
                 match listed.back_mut() {
                     Some((start, count))

@@ -1,0 +1,263 @@
+//! A short pattern of runs that the outer loops repeat, so that a short row does not pay for a loop.
+//! It becomes a table of offsets, or a shuffle.
+
+use super::choice::{Floats, Kernel, Work, held};
+use super::copy::{Move, Shuffle};
+use super::loops::{ListLoop, SHORT_PATTERN};
+use super::number::{LaneKernel, NumberKernel, WindowKernel};
+use super::table::Table;
+use super::{Block, Step};
+use crate::counter::Counter;
+use crate::memory::{TryGrow, vec_for};
+use crate::space::gcd;
+use std::sync::Arc;
+
+/// A list saves a longer run nothing.
+const LONGEST_FOLDED_BYTES: usize = 128;
+
+/// Runs of one length.
+#[derive(Debug)]
+pub struct Pattern {
+    /// The offset of each in bytes, in the source and in the destination. There is at least one.
+    pub starts: Vec<(isize, isize)>,
+    /// In elements.
+    pub run: usize,
+    /// The bytes in an element on either side.
+    pub sizes: (usize, usize),
+}
+
+impl Pattern {
+    /// Any irregular pattern of this many runs is worth spelling out.
+    pub const FEW_RUNS: u64 = 256;
+    /// Runs of different lengths are cut into equal ones, if that makes at most so many times more.
+    pub const GROWTH: u64 = 4;
+
+    /// The runs that `each` lists by offset and length, on their way to a packed buffer or else from
+    /// one. `None` if that takes more than `most` equal runs, or there is no memory.
+    pub fn of_runs(
+        each: impl FnOnce(&mut dyn FnMut(isize, u64) -> Result<(), ()>) -> Result<(), ()>,
+        most: u64,
+        sizes: (usize, usize),
+        gathers: bool,
+    ) -> Option<Self> {
+        let (mut runs, mut run, mut count) = (Vec::new(), 0, 0);
+        let listed = each(&mut |at, len| {
+            (run, count) = (if run == 1 { 1 } else { gcd(run, len) }, count + len);
+            if runs.len() as u64 == most { Err(()) } else { runs.try_push((at, len)).map_err(drop) }
+        });
+        let pieces = listed.ok().map(|()| count / run)?;
+        (pieces <= most.min(Self::GROWTH * runs.len() as u64)).then_some(())?;
+        let mut starts = vec_for(pieces as usize).ok()?;
+        let [src, dst] = [sizes.0, sizes.1].map(|size| (run as usize * size) as isize);
+        for (first, len) in runs {
+            for piece in 0..(len / run) as isize {
+                let before = starts.len() as isize;
+                starts.push(match gathers {
+                    true => (first + piece * src, before * dst),
+                    false => (before * src, first + piece * dst),
+                });
+            }
+        }
+        Some(Self { starts, run: run as usize, sizes })
+    }
+
+    /// Takes in as many of the first `loops` as keep it short, and says how many.
+    fn fold(&mut self, loops: &[Step]) -> usize {
+        let folds = |step: &&Step| {
+            let each = self.starts.len();
+            let is_short = step.count <= SHORT_PATTERN / each;
+            for at in (each..each * step.count).take_while(|_| is_short) {
+                let (src, dst) = self.starts[at - each];
+                self.starts.push((src + step.src, dst + step.dst));
+            }
+            is_short
+        };
+        loops.iter().take_while(folds).count()
+    }
+
+    /// Its moves from the source, in which each `unit` is reversed, to where `dst` puts each run.
+    pub(super) fn moves(
+        &self,
+        unit: usize,
+        dst: impl Fn(usize) -> isize + Clone,
+    ) -> impl ExactSizeIterator<Item = Move> + Clone {
+        let bytes = self.run * self.sizes.0;
+        self.starts.iter().enumerate().map(move |(index, at)| Move {
+            src: at.0,
+            dst: dst(index),
+            bytes,
+            unit,
+        })
+    }
+}
+
+#[derive(Debug)]
+pub struct PatternKernel {
+    form: Form,
+    /// The run of the blocks that it takes.
+    pub run: usize,
+    /// The fewest turns of the inner loop that it takes.
+    pub least: usize,
+    pub counter: Counter,
+}
+
+#[derive(Debug)]
+enum Form {
+    /// The shuffle takes what it can, and leaves the rest to the table.
+    Listed(Table, Listed, Option<Shuffle>),
+    Windows(WindowKernel),
+}
+
+#[derive(Debug)]
+enum Listed {
+    Runs(ListLoop),
+    Lanes(LaneKernel),
+}
+
+impl Work {
+    /// A kernel for a `run` and some of the `loops` around it, if that beats the `even` one. Says how
+    /// many loops it has taken in.
+    pub fn folding(
+        &self,
+        even: &Kernel,
+        run: usize,
+        loops: &[Step],
+        sizes: (usize, usize),
+    ) -> Option<(Kernel, usize)> {
+        let by_runs = self.suits_runs_of(run);
+        if loops.is_empty() || by_runs && run * sizes.1 > LONGEST_FOLDED_BYTES {
+            return None;
+        }
+        let mut pattern = Pattern { starts: vec![(0, 0)], run, sizes };
+        let folded =
+            if by_runs && matches!(self, Work::Convert(_)) { 0 } else { pattern.fold(loops) };
+        let inner = loops.get(folded).copied().unwrap_or(Step::ONCE);
+        let wants_table = folded > 0 || !by_runs;
+        // Windows under a mask are the same kernel as the even one, less its set-up.
+        let is_slower =
+            !wants_table && even.counter() == Counter::Permute && !self.simd().permutes_bytes();
+        let kernel = (!is_slower)
+            .then(|| PatternKernel::new(self, &pattern, inner, wants_table, Counter::Strided))??;
+        Some((Kernel::Pattern(Arc::new(kernel)), folded))
+    }
+
+    /// A kernel for an irregular pattern that `inner` repeats, if that beats a stage.
+    pub fn repeating(&self, pattern: &Pattern, inner: Step) -> Option<Kernel> {
+        PatternKernel::new(self, pattern, inner, true, Counter::Ragged)
+            .map(Arc::new)
+            .map(Kernel::Pattern)
+    }
+}
+
+impl PatternKernel {
+    /// For blocks whose inner loop has the strides of `inner`, and at most its turns. A table alone
+    /// will do only if it `wants_table`. A copy by a table counts as `listed`.
+    fn new(
+        work: &Work,
+        pattern: &Pattern,
+        inner: Step,
+        wants_table: bool,
+        listed: Counter,
+    ) -> Option<Self> {
+        let (run, size, simd) = (pattern.run, pattern.sizes.1, work.simd());
+        let shuffle = |unit: usize| {
+            let shuffle =
+                Shuffle::new(pattern.moves(unit, |index| pattern.starts[index].1), inner, simd);
+            shuffle.filter(Shuffle::beats_plain_moves)
+        };
+        let (shuffle, counter) = match work {
+            Work::Copy(_) => {
+                shuffle(1).map_or((None, listed), |found| (Some(found), Counter::Permute))
+            }
+            Work::Convert(numbers) => {
+                if let Some(windows) = numbers.in_windows(pattern, inner) {
+                    let (form, counter) = (Form::Windows(windows), Counter::Convert);
+                    return Some(Self { form, run: run * size, least: 1, counter });
+                }
+                match numbers.reversed_unit().and_then(shuffle) {
+                    None if is_better_staged(pattern, inner, numbers) => return None,
+                    found => (found, Counter::Convert),
+                }
+            }
+            Work::Combine(_) => (None, Counter::Combine),
+        };
+        (wants_table || shuffle.is_some())
+            .then(|| Self::listed(work, pattern, inner, shuffle, counter))?
+    }
+
+    /// For the numbers of a record, or any others that no loop of a stage would take.
+    pub fn in_lanes(numbers: NumberKernel, pattern: &Pattern, inner: Step) -> Option<Self> {
+        Self::listed(&Work::Convert(numbers), pattern, inner, None, Counter::Convert)
+    }
+
+    fn listed(
+        work: &Work,
+        pattern: &Pattern,
+        inner: Step,
+        shuffle: Option<Shuffle>,
+        counter: Counter,
+    ) -> Option<Self> {
+        let (run, size) = (pattern.run, pattern.sizes.1);
+        let (listed, table) = if let Work::Convert(numbers) = work {
+            let lanes = numbers.in_lanes()?;
+            let width = lanes.width_for(run);
+            (
+                Listed::Lanes(lanes),
+                Table::new(pattern, inner, width, lanes.count() / width, width > 1)?,
+            )
+        } else {
+            let whole = work.loops(run * size).map(|loops| (loops, run));
+            let (loops, width) =
+                whole.or_else(|| Some((work.loops(size).filter(|_| run <= SHORT_PATTERN)?, 1)))?;
+            let is_short = loops.is_short(pattern.starts.len() * run / width);
+            let inner = Step { count: if is_short { 1 } else { inner.count }, ..inner };
+            let table = Table::new(pattern, inner, width, 1, false)?;
+            (Listed::Runs(loops.for_list(&table.list())), table)
+        };
+        let (run, least) = (table.run, table.list().least);
+        Some(Self { form: Form::Listed(table, listed, shuffle), run, least, counter })
+    }
+
+    /// # Safety
+    /// As for [`Kernel::run`], with the pattern in place of a run, and [`Self::least`] inner turns.
+    /// Without a loop, the pattern may repeat a destination.
+    #[inline(always)]
+    pub unsafe fn run(&self, floats: Floats, src: *const u8, dst: *mut u8, block: &Block) {
+        // SAFETY: the same contract.
+        unsafe {
+            let (table, listed, shuffle) = match &self.form {
+                Form::Listed(table, listed, shuffle) => (table, listed, shuffle),
+                Form::Windows(windows) => return windows.run(held(floats), src, dst, block),
+            };
+            let listed = |src: *const u8, dst: *mut u8, block: &Block| {
+                let ((src, dst), list) = (table.origin(src, dst), &table.list());
+                match listed {
+                    Listed::Runs(each) => each(src, dst, block, list),
+                    Listed::Lanes(lanes) => lanes.run(held(floats), src, dst, block, list),
+                }
+            };
+            match shuffle {
+                Some(shuffle) => shuffle.run(src, dst, block, self.least, listed),
+                None => listed(src, dst, block),
+            }
+        }
+    }
+}
+
+/// Whether a shuffle packs so many numbers at once that a second pass costs less than loading each.
+fn is_better_staged(pattern: &Pattern, inner: Step, numbers: &NumberKernel) -> bool {
+    let (bytes, each) = (pattern.run * pattern.sizes.0, pattern.starts.len());
+    let packed = Step { dst: (each * bytes) as isize, ..inner };
+    let gather = Shuffle::new(
+        pattern.moves(1, |index| (index * bytes) as isize),
+        packed,
+        numbers.made_for().2,
+    );
+    let is_packed = inner.dst as usize == each * pattern.run * pattern.sizes.1;
+    let is_odd = !pattern.run.is_power_of_two() && is_packed;
+    gather.is_some_and(|gather| {
+        inner.src != packed.dst
+            && (is_odd
+                || pattern.run == 1 && gather.moves_per_window() >= if is_packed { 3 } else { 8 })
+    })
+}

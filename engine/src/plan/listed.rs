@@ -1,0 +1,124 @@
+//! Copies or combines between a packed buffer and an irregular selection, by the layout's own
+//! tables. Each method has the contract of [`Walk`].
+
+use super::Moved;
+use super::end::End;
+use super::schedule::{Pass, Tables};
+use super::walk::Walk;
+use crate::counter::Counter;
+use crate::kernel::copy::{Direction, Gather, Scatter, copy_runs};
+use crate::kernel::{Block, List, Pattern, Rows, Work};
+use crate::layout::{Batch, Leaf, Loops, Nest, Offsets};
+use std::ops::Range;
+
+impl Walk<'_> {
+    #[inline(never)]
+    pub unsafe fn listed(&self, range: Range<u64>) -> Moved {
+        // SAFETY: the same contract.
+        unsafe {
+            match (self.src.packed_from(), self.dst.packed_from()) {
+                (_, Some(start)) => self.batches::<Gather>(start, range),
+                (start, _) => self.batches::<Scatter>(start.expect("one is packed"), range),
+            }
+        }
+    }
+
+    /// The packed side has its element 0 at `start`.
+    unsafe fn batches<D: Direction>(&self, start: isize, range: Range<u64>) -> Moved {
+        let ((array, packed), work, size) =
+            (D::orient(self.src, self.dst), self.element.work(), self.src.size);
+        let (layout, mut next) = (array.layout.expect("it is irregular"), range.start);
+        let bytes = |elements: u64| (elements as usize * size) as isize;
+        let places = |at: (isize, isize)| {
+            (array.base.wrapping_offset(at.0), packed.base.wrapping_offset(at.1))
+        };
+        // SAFETY: each batch is part of the range, and follows the one before in the packed buffer.
+        unsafe {
+            if layout.placement().is_some() {
+                return self.rows::<D>(array, start + bytes(next), range);
+            }
+            layout.walk(range, |Batch { at, leaf, loops }| {
+                let (first, each, at) = (next, leaf.count(), (bytes(at), start + bytes(next)));
+                let steps = loops.iter().map(|turns| (turns.count as usize, bytes(turns.stride)));
+                let nest = Nest { dst: at.1, ..Nest::to_packed(at.0, steps, bytes(each) as usize) };
+                let (loops, count) = (Loops::of(&nest.steps), each * nest.count());
+                next += count;
+                if Tables::IfLarge.allow(count)
+                    && count >= 4 * each
+                    && let Some(pass) = self.repeated::<D>(leaf, &nest)
+                {
+                    return self.blocks(&pass, pass.at, Loops::of(&pass.loops), &pass.block, count);
+                }
+                match (leaf, &work) {
+                    (Leaf::Run(_), _) => {
+                        let [inner, outer] = loops.plane().map(D::orient_step);
+                        let block = &Block { run: bytes(each) as usize, inner, outer };
+                        loops.each_plane(at, |at| self.loose(D::orient(at.0, at.1), block))
+                    }
+                    (Leaf::Points(Offsets::Narrow(offsets), run), Some(work))
+                        if work.takes_list(bytes(run) as usize) =>
+                    {
+                        self.count_listed(Counter::Points, count);
+                        let ((src, dst), list) =
+                            (D::orient(places(at).0, places(at).1), D::orient(offsets, &[]));
+                        work.run_list(
+                            self.floats,
+                            src,
+                            dst,
+                            bytes(run) as usize,
+                            &List::once(list, size),
+                        );
+                        Ok(())
+                    }
+                    (Leaf::Runs(runs), &Some(Work::Copy(simd))) => {
+                        self.count_listed(Counter::Ragged, count);
+                        loops.each_turn(at, &mut |at| {
+                            copy_runs::<D>(simd, places(at).0, places(at).1, runs, size);
+                            Ok(())
+                        })
+                    }
+                    _ => self.rows::<D>(array, at.1, first..next),
+                }
+            })
+        }
+    }
+
+    /// Spells out a short table that `nest` repeats.
+    #[inline(never)]
+    fn repeated<D: Direction>(&self, leaf: Leaf, nest: &Nest) -> Option<Pass> {
+        let Leaf::Runs(_) = leaf else { return None };
+        let size = self.src.size as isize;
+        let runs = |visit: &mut dyn FnMut(_, _) -> _| {
+            leaf.each_run(0, |at, len| visit(at as isize * size, len))
+        };
+        let pattern = Pattern::of_runs(runs, Pattern::FEW_RUNS, self.element.sizes, D::GATHERS)?;
+        Pass::of_pattern(&pattern, nest.clone(), D::GATHERS, self.element)
+    }
+
+    /// For what has no kernel of its own. On the packed side, the range starts at `start`.
+    #[inline(never)]
+    unsafe fn rows<D: Direction>(&self, array: &End, mut start: isize, range: Range<u64>) -> Moved {
+        let (work, size) = (self.element.work(), array.size);
+        let (lowest, packed) = (
+            array.addresses(&range).start,
+            D::orient(self.src, self.dst).1.base.wrapping_offset(start),
+        );
+        let mut rows =
+            work.as_ref().and_then(|work| Rows::<D>::new(work, self.floats, size, lowest, packed));
+        rows.iter().for_each(|_| self.count_listed(Counter::Points, range.end - range.start));
+        // SAFETY: each row is part of the range, and follows the one before in the packed buffer.
+        array.each_row(range, |at, row| unsafe {
+            let Some(rows) = &mut rows else {
+                let at = D::orient(array.offset_of(at), start);
+                start += (row.count * size) as isize;
+                return self.loose(at, &Block::of_row(size, D::orient_step(row)));
+            };
+            rows.add(at, row);
+            Ok(())
+        })
+    }
+
+    fn count_listed(&self, copy: Counter, elements: u64) {
+        self.count_output(if self.element.is_copied() { copy } else { Counter::Combine }, elements);
+    }
+}

@@ -1,0 +1,63 @@
+//! Takes each stretch that is contiguous on both sides by itself. Each method has the contract of
+//! [`Walk`].
+
+use super::Moved;
+use super::end::End;
+use super::walk::Walk;
+use crate::counter::Counter;
+use crate::kernel::Block;
+use crate::kernel::copy::Stream;
+use std::ops::Range;
+
+impl Walk<'_> {
+    #[inline(never)]
+    pub unsafe fn run_by_run(&self, range: Range<u64>) -> Moved {
+        // SAFETY: the run is contiguous on both sides.
+        self.each_pair(range, &mut |src, dst, run| unsafe {
+            let block = Block::one_run((run.end - run.start) as usize * self.dst.size);
+            match self.element.conversion {
+                Some(_) => self.convert(src, dst, run),
+                None => self.loose((self.src.offset_of(src), self.dst.offset_of(dst)), &block),
+            }
+        })
+    }
+
+    /// With stores that bypass the cache.
+    #[inline(never)]
+    pub unsafe fn streamed(&self, range: Range<u64>) -> Moved {
+        self.count_output(Counter::Stream, range.end - range.start);
+        let stream = Stream::new(self.element.simd);
+        // SAFETY: the run is contiguous on both sides, and the stream has room for what it asks for.
+        self.each_pair(range, &mut |src, dst, run| unsafe {
+            if self.element.conversion.is_none() {
+                stream.copy(src, dst, (run.end - run.start) as usize * self.dst.size);
+                return Ok(());
+            }
+            stream.made_by(src, dst, run, self.element.sizes, |src, dst, some| {
+                self.convert(src, dst, some)
+            })
+        })
+    }
+
+    /// Calls `visit` with the two addresses and the elements of each stretch.
+    fn each_pair(
+        &self,
+        range: Range<u64>,
+        visit: &mut dyn FnMut(*mut u8, *mut u8, Range<u64>) -> Moved,
+    ) -> Moved {
+        let (Walk { src, dst, .. }, mut next) = (*self, range.start);
+        let Some(nest) = &self.schedule.paired else {
+            return src.each_run(range, |from, len| {
+                let from = End::packed(from, next, src.size);
+                dst.each_run(next..next + len, |to, len| {
+                    next += len;
+                    visit(from.element(next - len), to, next - len..next)
+                })
+            });
+        };
+        nest.each_run(range, self.element.sizes, |(from, to), len| {
+            next += len;
+            visit(src.base.wrapping_offset(from), dst.base.wrapping_offset(to), next - len..next)
+        })
+    }
+}

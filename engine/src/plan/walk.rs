@@ -1,0 +1,187 @@
+//! Follows a schedule over any range of its elements, on the calling thread.
+
+use super::Moved;
+use super::element::Element;
+use super::end::End;
+use super::schedule::{Pass, Rest, Schedule, Tables};
+use crate::counter::{Counter, Tally};
+use crate::kernel::{Block, DefaultFloats, Floats, Kernel, Step};
+use crate::layout::{Loops, Nest, Part, cut};
+use std::ops::Range;
+
+/// A method that moves a range, which is not empty, needs those elements to be readable in `src` and
+/// writable in `dst`, and the two to share no byte. Its error counts the elements before the range
+/// as finished.
+///
+/// It holds references, as a copy of what has just been written waits for every store before it.
+#[derive(Clone, Copy)]
+pub struct Walk<'a> {
+    pub schedule: &'a Schedule,
+    pub element: &'a Element<'a>,
+    pub src: &'a End<'a>,
+    pub dst: &'a End<'a>,
+    /// Held unless it only copies, or may call the program.
+    pub floats: Floats<'a>,
+    pub tally: Tally,
+    /// Ranges count elements in the selections' order, and not in the schedule's.
+    pub in_order: bool,
+    /// The output is large enough to bypass the cache.
+    pub is_large: bool,
+}
+
+impl Walk<'_> {
+    /// # Safety
+    /// See [`Walk`].
+    #[inline(always)]
+    pub unsafe fn run(self, range: Range<u64>) -> Moved {
+        let Schedule { count, ref in_order, ref passes, can_stream, computes, .. } = *self.schedule;
+        let floats = (computes && self.floats.is_none()).then(DefaultFloats::enter);
+        let walk = &Walk { floats: self.floats.or(floats.as_ref()), ..self };
+        let (is_whole, mut done) = (range.end - range.start == count, range.start);
+        // SAFETY: the same contract, and the parts make up the range.
+        unsafe {
+            match (in_order, passes.first()) {
+                (Some(nest), _) if self.in_order && !is_whole => nest.each_part(range, |part| {
+                    let before = done;
+                    done += part.count();
+                    walk.afresh(part, Tables::IfLarge).map_err(|error| error.counting(|_| before))
+                }),
+                _ if self.is_large && can_stream => walk.streamed(range),
+                (_, Some(pass)) if is_whole => {
+                    walk.blocks(pass, pass.at, Loops::of(&pass.loops), &pass.block, count)
+                }
+                _ => walk.pass(0, range),
+            }
+        }
+    }
+
+    /// Moves some of the elements in an order of their own.
+    #[inline(never)]
+    pub unsafe fn afresh(&self, part: Nest, tables: Tables) -> Moved {
+        let schedule = &Schedule::of_nest(part, self.element, tables);
+        // SAFETY: the caller vouches for the elements.
+        unsafe { Walk { schedule, ..*self }.run(0..schedule.count) }
+    }
+
+    #[inline(never)]
+    unsafe fn pass(&self, number: usize, range: Range<u64>) -> Moved {
+        // SAFETY: each part, and so each smaller range, lies within the range.
+        unsafe {
+            let pass = match (self.schedule.passes.get(number), &self.schedule.rest) {
+                (Some(pass), _) => pass,
+                (_, Rest::RunByRun) => return self.run_by_run(range),
+                (_, Rest::Listed) => return self.listed(range),
+                (_, Rest::Staged(per_block, ways)) => return self.staged(*per_block, ways, range),
+            };
+            let (mut next, least) = (range.start, pass.kernel.as_ref().map_or(1, Kernel::least));
+            cut((&pass.loops, self.schedule.count), pass.at, range, |at, part| {
+                let first = next;
+                next += part.count();
+                match part {
+                    Part::Whole(loops, count) if loops.at(0).count >= least => {
+                        let block =
+                            Block { run: pass.block.run, inner: loops.at(0), outer: loops.at(1) };
+                        self.blocks(pass, at, loops, &block, count)
+                    }
+                    _ => self.pass(number + 1, first..next),
+                }
+            })
+        }
+    }
+
+    /// Hands `count` elements to the pass's kernel. `block` has the two innermost of their `loops`.
+    #[inline(always)]
+    pub unsafe fn blocks(
+        &self,
+        pass: &Pass,
+        at: (isize, isize),
+        loops: Loops<Step>,
+        block: &Block,
+        count: u64,
+    ) -> Moved {
+        pass.kernel.iter().for_each(|kernel| self.count_output(kernel.counter(), count));
+        // SAFETY: each block is among those elements, and the pass was made for its strides.
+        loops.each_plane(
+            at,
+            #[inline(always)]
+            |at| unsafe {
+                match pass.tile {
+                    Some(tile) => self.tiles(pass, at, block, tile),
+                    None => self.block(pass.kernel.as_ref(), at, block),
+                }
+            },
+        )
+    }
+
+    #[inline(never)]
+    unsafe fn tiles(
+        &self,
+        pass: &Pass,
+        at: (isize, isize),
+        block: &Block,
+        tile: [usize; 2],
+    ) -> Moved {
+        // SAFETY: each tile is part of the block.
+        block.each_tile(tile, |by, tile| unsafe {
+            self.block(pass.kernel.as_ref(), (at.0 + by.0, at.1 + by.1), tile)
+        })
+    }
+
+    /// Without a `kernel`, this counts the block too.
+    #[inline(always)]
+    pub unsafe fn block(
+        &self,
+        kernel: Option<&Kernel>,
+        at: (isize, isize),
+        block: &Block,
+    ) -> Moved {
+        let (src, dst) = (self.src.base.wrapping_offset(at.0), self.dst.base.wrapping_offset(at.1));
+        // SAFETY: the caller vouches for the elements, and for the kernel.
+        unsafe {
+            let Some(kernel) = kernel else { return self.composite(at, block) };
+            kernel.run(self.floats, src, dst, block);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    unsafe fn composite(
+        &self,
+        at: (isize, isize),
+        block @ &Block { run, inner, outer }: &Block,
+    ) -> Moved {
+        let (src, dst) = (self.src.size as isize, self.dst.size as isize);
+        // SAFETY: as for `block`.
+        unsafe {
+            let (None, Some(combiner), Some(floats)) =
+                (self.element.conversion, self.element.combiner, self.floats)
+            else {
+                let run = Step { count: run / self.dst.size, src, dst };
+                return self.afresh(Nest::new(at, [run, inner, outer]), Tables::Never);
+            };
+            self.tally.add(Counter::Combine, (run * inner.count * outer.count) as u64);
+            combiner.run_block(
+                floats,
+                self.src.base.wrapping_offset(at.0),
+                self.dst.base.wrapping_offset(at.1),
+                block,
+            );
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn count_output(&self, kernel: Counter, elements: u64) {
+        self.tally.add(kernel, elements * self.dst.size as u64);
+    }
+
+    /// Chooses a kernel for one block that needs no conversion, and counts it.
+    #[inline(always)]
+    pub unsafe fn loose(&self, at: (isize, isize), block: &Block) -> Moved {
+        let kernel = self.element.work().map(|work| work.kernel(block));
+        let bytes = block.run * block.inner.count * block.outer.count;
+        kernel.iter().for_each(|kernel| self.tally.add(kernel.counter(), bytes as u64));
+        // SAFETY: the caller vouches for the elements.
+        unsafe { self.block(kernel.as_ref(), at, block) }
+    }
+}
