@@ -15,6 +15,9 @@ use std::sync::Arc;
 /// A list saves a longer run nothing.
 const LONGEST_FOLDED_BYTES: usize = 128;
 
+/// Loops that reach so far are unlikely to stay in a cache.
+const FAR_BYTES: usize = 16 << 20;
+
 /// Runs of one length.
 #[derive(Debug)]
 pub struct Pattern {
@@ -131,46 +134,50 @@ impl Work {
         let mut pattern = Pattern { starts: vec![(0, 0)], run, sizes };
         let folded =
             if by_runs && matches!(self, Work::Convert(_)) { 0 } else { pattern.fold(loops) };
-        let inner = loops.get(folded).copied().unwrap_or(Step::ONCE);
         let wants_table = folded > 0 || !by_runs;
         // Windows under a mask are the same kernel as the even one, less its set-up.
         let is_slower =
             !wants_table && even.counter() == Counter::Permute && !self.simd().permutes_bytes();
-        let kernel = (!is_slower)
-            .then(|| PatternKernel::new(self, &pattern, inner, wants_table, Counter::Strided))??;
+        let kernel = (!is_slower).then(|| {
+            PatternKernel::new(self, &pattern, &loops[folded..], wants_table, Counter::Strided)
+        })??;
         Some((Kernel::Pattern(Arc::new(kernel)), folded))
     }
 
-    /// A kernel for an irregular pattern that `inner` repeats, if that beats a stage.
-    pub fn repeating(&self, pattern: &Pattern, inner: Step) -> Option<Kernel> {
-        PatternKernel::new(self, pattern, inner, true, Counter::Ragged)
+    /// A kernel for an irregular pattern that `loops` repeat, if that beats a stage.
+    pub fn repeating(&self, pattern: &Pattern, loops: &[Step]) -> Option<Kernel> {
+        PatternKernel::new(self, pattern, loops, true, Counter::Ragged)
             .map(Arc::new)
             .map(Kernel::Pattern)
     }
 }
 
 impl PatternKernel {
-    /// For blocks whose inner loop has the strides of `inner`, and at most its turns. A table alone
+    /// For blocks whose inner loop is the first of `loops`, or part of it. A table alone
     /// will do only if it `wants_table`. A copy by a table counts as `listed`.
     fn new(
         work: &Work,
         pattern: &Pattern,
-        inner: Step,
+        loops: &[Step],
         wants_table: bool,
         listed: Counter,
     ) -> Option<Self> {
         let (run, size, simd) = (pattern.run, pattern.sizes.1, work.simd());
+        let inner = loops.first().copied().unwrap_or(Step::ONCE);
+        let is_far = loops
+            .iter()
+            .any(|step| step.count * step.src.abs().max(step.dst.abs()) as usize >= FAR_BYTES);
         let shuffle = |unit: usize| {
             let shuffle =
                 Shuffle::new(pattern.moves(unit, |index| pattern.starts[index].1), inner, simd);
-            shuffle.filter(Shuffle::beats_plain_moves)
+            shuffle.filter(Shuffle::beats_plain_moves).map(|found| found.fetching(is_far))
         };
         let (shuffle, counter) = match work {
             Work::Copy(_) => {
                 shuffle(1).map_or((None, listed), |found| (Some(found), Counter::Permute))
             }
             Work::Convert(numbers) => {
-                if let Some(windows) = numbers.in_windows(pattern, inner) {
+                if let Some(windows) = numbers.in_windows(pattern, inner, is_far) {
                     let (form, counter) = (Form::Windows(windows), Counter::Convert);
                     return Some(Self { form, run: run * size, least: 1, counter });
                 }

@@ -41,7 +41,12 @@ impl Table {
         let pieces = run.div_ceil(width);
         let per_turn = starts.len() * pieces;
         let least = together.div_ceil(per_turn);
-        let turns = (RUNS / per_turn).next_multiple_of(least).max(2 * least - 1).min(inner.count);
+        // A kernel that takes whole turns at once needs no more.
+        let runs = if together > 1 && least * per_turn == together { 0 } else { RUNS };
+        let turns = (runs / per_turn)
+            .next_multiple_of(least)
+            .max(if runs == 0 { least } else { 2 * least - 1 })
+            .min(inner.count);
         let side = |start: fn(&(isize, isize)) -> isize, stride: isize, size: usize, must: bool| {
             let (first, bytes) = (start(&starts[0]), (run * size) as isize);
             let is_packed = run.is_multiple_of(width)
@@ -58,11 +63,9 @@ impl Table {
             for at in starts {
                 list.extend(within.clone().map(|by| (start(at) - origin) as u32 + by as u32));
             }
-            for turn in 1..turns {
-                list.extend_from_within(..per_turn);
-                let by = (turn as isize * stride) as u32;
-                list[turn * per_turn..].iter_mut().for_each(|at| *at = at.wrapping_add(by));
-            }
+            list.resize(turns * per_turn, 0);
+            (per_turn..list.len())
+                .for_each(|at| list[at] = list[at - per_turn].wrapping_add(stride as u32));
             Some(Offsets { origin, list })
         };
         let dst = side(|at| at.1, inner.dst, sizes.1, lists_both)?;

@@ -23,7 +23,7 @@ pub use chunks::{ChunkPiece, ChunkSplit, SplitError};
 pub use coordinates::Coordinates;
 pub(crate) use cut::{Loops, Part, Turns, cut};
 pub use listed::{ListedPoints, ListedRuns};
-pub(crate) use nest::{Nest, Steps, split_run};
+pub(crate) use nest::{Nest, split_run};
 pub(crate) use node::{Loop, Offsets};
 pub(crate) use placement::{Placement, placed_overlap};
 pub use placement::{StrideError, Strides};
@@ -132,10 +132,13 @@ impl Layout {
             && self.placement.is_none()
     }
 
-    /// Whether the runs hold at least `elements` on average.
+    /// Whether the runs, of elements of `size` bytes, hold at least `bytes` on average.
     #[inline]
-    pub(crate) fn has_runs_of(&self, elements: u64) -> bool {
-        self.root.runs.saturating_mul(elements) <= self.root.count
+    pub(crate) fn has_runs_of(&self, bytes: usize, size: usize) -> bool {
+        let row = self.placement().map(|placement| placement.locate(0).1);
+        row.is_none_or(|row| if row.src == row.dst { row.count } else { 1 } * size >= bytes)
+            && self.root.runs.saturating_mul(bytes as u64)
+                <= self.root.count.saturating_mul(size as u64)
     }
 
     /// The length of the run and the two loops around it, if the layout has no more.

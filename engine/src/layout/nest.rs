@@ -1,6 +1,6 @@
 //! Loops of signed byte strides around one element, on a source and a destination.
 
-use super::node::Node;
+use super::node::{Body, Node};
 use super::{Layout, Loops, Part, cut, overlap};
 use crate::kernel::Step;
 use smallvec::SmallVec;
@@ -9,7 +9,7 @@ use std::ops::Range;
 pub type Steps = SmallVec<[Step; 4]>;
 
 /// Where one array's elements are described, they are the source, and the destination is packed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Nest {
     /// The first element's offset in bytes.
     pub src: isize,
@@ -52,18 +52,6 @@ impl Nest {
         Self::new((src, 0), loops)
     }
 
-    /// The selected elements, if they are regular.
-    #[inline]
-    pub fn of(layout: &Layout, size: usize) -> Option<Self> {
-        if let Some(placement) = &layout.placement {
-            return placement.is_selection.then(|| placement.nest.clone());
-        }
-        let bytes = |elements: u64| elements as isize * size as isize;
-        let loops = layout.root.counts_and_strides()?;
-        let loops = loops.map(|(count, stride)| (count as usize, bytes(stride)));
-        Some(Self::to_packed(bytes(layout.origin), loops, size))
-    }
-
     pub fn count(&self) -> u64 {
         self.steps.iter().map(|step| step.count as u64).product()
     }
@@ -74,23 +62,24 @@ impl Nest {
         Self { src: self.dst, dst: self.src, ..self }
     }
 
-    /// From this source to that of `other`, with as many elements, if their loops split alike.
+    /// Becomes the loops from one side to the other, each a layout or packed and with its element's
+    /// size, if both are regular and their loops split alike. It has none before.
     #[inline]
-    pub fn paired_with(&self, other: &Nest) -> Option<Self> {
-        let (mut from, mut to) = (self.steps.iter().copied(), other.steps.iter().copied());
-        let (mut steps, mut rests) = (Steps::new(), (from.next(), to.next()));
+    pub fn pair(&mut self, sides: [(Option<&Layout>, usize); 2], count: u64) -> Option<()> {
+        let (mut from, mut to) =
+            (in_bytes(sides[0], count, &mut self.src)?, in_bytes(sides[1], count, &mut self.dst)?);
+        let mut rests = (from.next(), to.next());
         while let (Some(src), Some(dst)) = rests {
-            let count = src.count.min(dst.count);
-            src.count.max(dst.count).is_multiple_of(count).then_some(())?;
-            steps.push(Step { count, src: src.src, dst: dst.src });
-            let rest = |step: Step| {
-                let longer =
-                    || Step { count: step.count / count, src: step.src * count as isize, ..step };
-                (step.count > count).then(longer)
+            let count = src.0.min(dst.0);
+            self.steps.push(Step { count, src: src.1, dst: dst.1 });
+            let more = if src.0 == dst.0 { 1 } else { src.0.max(dst.0) / count };
+            (more * count == src.0.max(dst.0)).then_some(())?;
+            let rest = |(all, stride): (usize, isize)| {
+                (all > count).then(|| (more, stride * count as isize))
             };
             rests = (rest(src).or_else(|| from.next()), rest(dst).or_else(|| to.next()));
         }
-        Some(Self { src: self.src, dst: other.src, steps })
+        Some(())
     }
 
     /// Cuts `range`, which is not empty, into a few whole nests, in order.
@@ -161,6 +150,27 @@ impl Nest {
         steps.sort_unstable_by_key(|step| step.src.unsigned_abs());
         steps.into_iter().map(|step| (step.count as u64, step.src.unsigned_abs() as u64))
     }
+}
+
+/// The counts and strides of a regular side's `count` elements, and in `start` the first one's offset.
+#[inline(always)]
+fn in_bytes(
+    (layout, size): (Option<&Layout>, usize),
+    count: u64,
+    start: &mut isize,
+) -> Option<impl Iterator<Item = (usize, isize)>> {
+    let bytes = move |elements: u64| elements as isize * size as isize;
+    let (run, loops, placed): (_, &[_], &[_]) =
+        match layout.map(|layout| (layout, &layout.root.body, layout.placement())) {
+            None => (count, &[], &[]),
+            Some((layout, &Body::Run(run), None)) => (run, &layout.root.loops, &[]),
+            Some((.., placement)) => (1, &[], &placement.filter(|at| at.is_selection)?.nest.steps),
+        };
+    *start = layout
+        .map_or(0, |layout| layout.placement().map_or(bytes(layout.origin), |at| at.nest.src));
+    let loops = loops.iter().map(move |turns| (turns.count as usize, bytes(turns.stride)));
+    let run = (run > 1).then_some((run as usize, size as isize));
+    Some(run.into_iter().chain(loops).chain(placed.iter().map(|step| (step.count, step.src))))
 }
 
 /// How many elements are contiguous on both sides, and the loops around them.

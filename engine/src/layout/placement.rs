@@ -1,7 +1,8 @@
 //! Puts a layout into an array that has strides of its own.
 
+use super::nest::Steps;
 use super::node::Node;
-use super::{Layout, Loop, Nest, Steps, overlap};
+use super::{Layout, Loop, Nest, overlap};
 use crate::kernel::Step;
 use crate::memory::{OutOfMemory, vec_for};
 use smallvec::SmallVec;
@@ -45,7 +46,7 @@ pub(crate) struct Placement {
     pub is_selection: bool,
     pub bytes: Range<isize>,
     /// For each of the array's loops, what divides by its count in one multiplication. Empty if the
-    /// array has too many elements for that.
+    /// array has too many elements for that, or the nest is the selection.
     reciprocals: SmallVec<[u64; 4]>,
 }
 
@@ -104,10 +105,12 @@ impl Layout {
         if self.count() == 0 || whole.steps.iter().all(|step| step.src == step.dst) {
             return Ok(self.clone());
         }
-        let regular = self.root.counts_and_strides();
+        let is_whole = self.count() == has && self.is_one_run();
+        let regular = self.root.counts_and_strides().filter(|_| !is_whole);
         let selected = regular.and_then(|loops| within(&whole.steps, [self.origin], loops, size));
-        let (is_selection, array) = (selected.is_some(), whole.steps.clone());
-        let counts = array.iter().filter(|_| u32::try_from(has).is_ok());
+        let (is_selection, array) =
+            (is_whole || selected.is_some(), Steps::from_slice(&whole.steps));
+        let counts = array.iter().filter(|_| !is_selection && u32::try_from(has).is_ok());
         let reciprocals = counts.map(|step| u64::MAX / step.count as u64 + 1).collect();
         let nest = selected.unwrap_or(whole);
         let placement =

@@ -2,10 +2,11 @@
 
 use super::element::Element;
 use super::schedule::{Rest, Schedule, Way};
+use super::walk::Walk;
 use super::{Transfer, parallel};
-use crate::control;
 use crate::kernel::Kernel;
 use std::fmt::{Display, Formatter, Result};
+use std::ptr::{null, null_mut};
 
 impl Display for Transfer<'_> {
     fn fmt(&self, out: &mut Formatter) -> Result {
@@ -20,12 +21,14 @@ impl Display for Transfer<'_> {
         let steps = conversion.map_or(&"none, bytes are copied" as &dyn Display, |steps| steps);
         writeln!(out, "conversion: {steps}")?;
         combiner.map_or(Ok(()), |combiner| writeln!(out, "operation: {}", combiner.operation()))?;
+        if self.count == 0 {
+            return Ok(());
+        }
         self.scheduled(|transfer| {
-            let (Some(schedule), mut kernels) = (transfer.schedule, Vec::new()) else {
-                return Ok(());
-            };
+            let ((src, dst), mut kernels) = (&self.ends(null(), null_mut(), 0), Vec::new());
+            let walk @ Walk { schedule, .. } = transfer.walker((src, dst), self.count, false);
             write!(out, "schedule: ")?;
-            if schedule.can_stream && self.count * sizes.1 as u64 >= control::STREAM_BYTES.get() {
+            if walk.is_large && walk.can_stream() {
                 write!(out, "run by run, with stores that bypass the cache")?;
                 kernels.extend(conversion.map(|_| "convert").into_iter().chain(["stream"]));
             } else {
@@ -47,7 +50,7 @@ impl Schedule {
                 kernel.map(|kernel| kernel.counter().info().name.trim_start_matches("bytes_"));
             kernels.push(own.or(other).unwrap_or(copy));
         };
-        let pass = match (self.passes.first(), &self.rest) {
+        let pass = match (&self.passes[0], &self.rest) {
             (Some(pass), _) => pass,
             (_, Rest::RunByRun) => return write!(out, "run by run").map(|()| name(None, "memcpy")),
             (_, Rest::Listed) => {
@@ -66,7 +69,7 @@ impl Schedule {
             }
         };
         name(pass.kernel.as_ref(), "");
-        for step in pass.loops.iter().rev() {
+        for step in self.nest.steps[pass.depth..].iter().rev() {
             write!(out, "{} times by {} and {} bytes: ", step.count, step.src, step.dst)?;
         }
         let unit =

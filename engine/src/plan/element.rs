@@ -2,7 +2,6 @@
 
 use crate::combine::Combiner;
 use crate::convert::{Conversion, Hooks};
-use crate::kernel::copy::Stream;
 use crate::kernel::{Simd, Work};
 
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +32,7 @@ impl Element<'_> {
         Self { combiner: self.combiner, ..Self::copied(self.sizes.1, self.simd) }
     }
 
+    #[inline(always)]
     pub fn is_copied(&self) -> bool {
         self.conversion.is_none() && self.combiner.is_none()
     }
@@ -42,10 +42,13 @@ impl Element<'_> {
     }
 
     /// Whether the conversion may fail or call the program, so that the order can be seen.
+    #[inline(always)]
     pub fn may_stop(&self) -> bool {
         self.conversion.is_some_and(|conversion| conversion.may_stop(self.hooks))
     }
 
+    /// Whether a walk holds the default floating-point environment throughout.
+    #[inline(always)]
     pub fn computes(&self) -> bool {
         !self.is_copied() && !self.may_stop()
     }
@@ -56,13 +59,6 @@ impl Element<'_> {
 
     pub fn largest(&self) -> usize {
         self.sizes.0.max(self.sizes.1)
-    }
-
-    /// The fewest elements in a run whose stores are worth bypassing the cache, if they can.
-    pub fn streamed_run(&self) -> Option<u64> {
-        let is_plain = self.combiner.is_none() && !self.may_stop() && !self.keeps_destination();
-        is_plain
-            .then(|| Stream::shortest_run(self.simd, self.sizes.1, self.conversion.is_some()))?
     }
 
     /// `None` unless one kernel does it all.

@@ -1,7 +1,7 @@
 //! One end of a transfer: a buffer, and where in it the elements lie.
 
 use crate::kernel::Step;
-use crate::layout::{Layout, Nest, placed_overlap};
+use crate::layout::{Layout, placed_overlap};
 use crate::memory::OutOfMemory;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -38,23 +38,9 @@ impl<'a> End<'a> {
         layout.is_one_run().then(|| (layout.bounds().start as usize * self.size) as isize)
     }
 
-    /// From its `count` elements to a packed buffer, if they are regular.
-    #[inline(always)]
-    pub fn nest(&self, count: u64) -> Option<Nest> {
-        match self.layout {
-            Some(layout) => Nest::of(layout, self.size),
-            None => Some(Nest::to_packed(0, [(count as usize, self.size as isize)], self.size)),
-        }
-    }
-
-    /// Whether its runs hold at least `elements` on average.
-    pub fn has_runs_of(&self, elements: u64) -> bool {
-        self.layout.is_none_or(|layout| {
-            let row = layout.placement().map(|placement| placement.locate(0).1);
-            let longest =
-                row.map_or(u64::MAX, |row| if row.src == row.dst { row.count as u64 } else { 1 });
-            layout.has_runs_of(elements) && longest >= elements
-        })
+    /// Whether its runs hold at least `bytes` on average, if an element has `size`.
+    pub fn has_runs_of(&self, bytes: usize, size: usize) -> bool {
+        self.layout.is_none_or(|layout| layout.has_runs_of(bytes, size))
     }
 
     /// Whether this end of the elements in `range` shares a byte with `other`. Every selected

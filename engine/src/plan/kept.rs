@@ -16,50 +16,33 @@ pub struct Plan(Arc<Parts>);
 
 #[derive(Debug)]
 struct Parts {
-    src: Option<Layout>,
-    dst: Option<Layout>,
-    count: u64,
+    sides: [Option<Layout>; 2],
     sizes: (usize, usize),
     conversion: Option<Conversion>,
     combiner: Option<Combiner>,
     hooks: Hooks,
     simd: Simd,
-    schedule: Option<Schedule>,
+    schedule: Schedule,
 }
 
 impl From<Transfer<'_>> for Plan {
     fn from(transfer: Transfer) -> Self {
-        let Transfer { src, dst, count, element, .. } = transfer;
-        let Element { sizes, conversion, combiner, hooks, simd } = element;
-        let (src, dst, conversion, combiner) =
-            (src.cloned(), dst.cloned(), conversion.cloned(), combiner.cloned());
-        let (hooks, schedule) = (hooks.clone(), transfer.make_schedule(Tables::Always));
-        Self(Arc::new(Parts {
-            src,
-            dst,
-            count,
-            sizes,
-            conversion,
-            combiner,
-            hooks,
-            simd,
-            schedule,
-        }))
+        let Element { sizes, conversion, combiner, hooks, simd } = transfer.element;
+        let (sides, mut schedule) =
+            ([transfer.src.cloned(), transfer.dst.cloned()], Schedule::default());
+        let (conversion, combiner, hooks) = (conversion.cloned(), combiner.cloned(), hooks.clone());
+        transfer.fill(&mut schedule, Tables::Always);
+        Self(Arc::new(Parts { sides, sizes, conversion, combiner, hooks, simd, schedule }))
     }
 }
 
 impl Plan {
     #[inline(always)]
     pub fn transfer(&self) -> Transfer<'_> {
-        let Parts { ref src, ref dst, count, sizes, ref hooks, simd, .. } = *self.0;
+        let Parts { sides: [ref src, ref dst], sizes, ref hooks, simd, ref schedule, .. } = *self.0;
         let (conversion, combiner) = (self.0.conversion.as_ref(), self.0.combiner.as_ref());
-        let element = Element { sizes, conversion, combiner, hooks, simd };
-        Transfer {
-            src: src.as_ref(),
-            dst: dst.as_ref(),
-            count,
-            element,
-            schedule: self.0.schedule.as_ref(),
-        }
+        let (element, count) =
+            (Element { sizes, conversion, combiner, hooks, simd }, schedule.count);
+        Transfer { src: src.as_ref(), dst: dst.as_ref(), count, element, schedule: Some(schedule) }
     }
 }

@@ -3,7 +3,7 @@
 
 use super::Moved;
 use super::end::End;
-use super::schedule::{Pass, Tables};
+use super::schedule::{Schedule, Tables};
 use super::walk::Walk;
 use crate::counter::Counter;
 use crate::kernel::copy::{Direction, Gather, Scatter, copy_runs};
@@ -43,11 +43,12 @@ impl Walk<'_> {
                 let nest = Nest { dst: at.1, ..Nest::to_packed(at.0, steps, bytes(each) as usize) };
                 let (loops, count) = (Loops::of(&nest.steps), each * nest.count());
                 next += count;
-                if Tables::IfLarge.allow(count)
+                if matches!(leaf, Leaf::Runs(_))
+                    && Tables::IfLarge.allow(count, 1)
                     && count >= 4 * each
-                    && let Some(pass) = self.repeated::<D>(leaf, &nest)
+                    && let Some(done) = self.repeated::<D>(leaf, &nest)
                 {
-                    return self.blocks(&pass, pass.at, Loops::of(&pass.loops), &pass.block, count);
+                    return done;
                 }
                 match (leaf, &work) {
                     (Leaf::Run(_), _) => {
@@ -83,16 +84,22 @@ impl Walk<'_> {
         }
     }
 
-    /// Spells out a short table that `nest` repeats.
+    /// Spells out a short table that `nest` repeats, and moves it. `None` if it has done nothing.
     #[inline(never)]
-    fn repeated<D: Direction>(&self, leaf: Leaf, nest: &Nest) -> Option<Pass> {
-        let Leaf::Runs(_) = leaf else { return None };
-        let size = self.src.size as isize;
+    unsafe fn repeated<D: Direction>(&self, leaf: Leaf, nest: &Nest) -> Option<Moved> {
+        let (size, count) = (self.src.size as isize, leaf.count() * nest.count());
         let runs = |visit: &mut dyn FnMut(_, _) -> _| {
             leaf.each_run(0, |at, len| visit(at as isize * size, len))
         };
         let pattern = Pattern::of_runs(runs, Pattern::FEW_RUNS, self.element.sizes, D::GATHERS)?;
-        Pass::of_pattern(&pattern, nest.clone(), D::GATHERS, self.element)
+        let schedule = &mut Schedule { count, ..Schedule::default() };
+        schedule.repeat(
+            &pattern,
+            if D::GATHERS { nest.clone() } else { nest.clone().reversed() },
+            self.element,
+        )?;
+        // SAFETY: its pass holds the elements of the batch.
+        Some(unsafe { Walk { schedule, is_large: false, ..*self }.run(0..count) })
     }
 
     /// For what has no kernel of its own. On the packed side, the range starts at `start`.

@@ -10,27 +10,26 @@ use crate::layout::{Nest, Turns, split_run};
 const TILE_BYTES: usize = 8192;
 const TILE_COLUMNS: usize = 128;
 
-/// The same elements with a rising destination, except that the loop which is nearest in the
-/// source comes second. `None` if they are in that order.
+/// Whether the destination rises, and the loop that is nearest in the source is first or second.
 #[inline]
-pub fn sorted(nest: &Nest, sizes: (usize, usize)) -> Option<Nest> {
-    let rises = nest.steps.first().is_none_or(|first| first.dst > 0)
-        && nest.steps.is_sorted_by_key(|step| step.dst);
-    if rises && nearest_in_source(split_run(&nest.steps, sizes).1) < 2 {
-        return None;
-    }
-    let (mut at, mut steps) = ((nest.src, nest.dst), nest.steps.clone());
+pub fn is_sorted(steps: &[Step], sizes: (usize, usize)) -> bool {
+    let rises =
+        steps.first().is_none_or(|first| first.dst > 0) && steps.is_sorted_by_key(|step| step.dst);
+    rises && (steps.len() < 3 || nearest_in_source(split_run(steps, sizes).1) < 2)
+}
+
+pub fn sort(nest: &mut Nest, sizes: (usize, usize)) {
+    let (mut at, mut steps) = ((nest.src, nest.dst), std::mem::take(&mut nest.steps));
     for step in steps.iter_mut().filter(|step| step.dst < 0) {
         at = step.after(at, step.count as u64 - 1);
         (step.src, step.dst) = (-step.src, -step.dst);
     }
     steps.sort_unstable_by_key(|step| step.dst);
-    let mut nest = Nest::new(at, steps);
+    *nest = Nest::new(at, steps);
     let first = nest.steps.len() - split_run(&nest.steps, sizes).1.len();
     if let nearest @ 2.. = nearest_in_source(&nest.steps[first..]) {
         nest.steps[first + 1..=first + nearest].rotate_right(1);
     }
-    Some(nest)
 }
 
 /// Among the loops that are long enough to make a block.

@@ -7,6 +7,7 @@ use super::walk::Walk;
 use crate::counter::Counter;
 use crate::kernel::Block;
 use crate::kernel::copy::Stream;
+use crate::layout::split_run;
 use std::ops::Range;
 
 impl Walk<'_> {
@@ -19,6 +20,20 @@ impl Walk<'_> {
                 Some(_) => self.convert(src, dst, run),
                 None => self.loose((self.src.offset_of(src), self.dst.offset_of(dst)), &block),
             }
+        })
+    }
+
+    /// Whether the runs are long enough for stores that bypass the cache.
+    #[inline(never)]
+    pub fn can_stream(&self) -> bool {
+        let (Walk { schedule, element, src, dst, .. }, size) = (*self, self.dst.size);
+        let (run, loops) = split_run(&schedule.nest.steps, element.sizes);
+        let is_plain =
+            element.combiner.is_none() && !element.may_stop() && !element.keeps_destination();
+        let least = Stream::shortest_run(element.simd, size, element.conversion.is_some());
+        least.filter(|_| is_plain).is_some_and(|bytes| match schedule.is_paired {
+            true => loops.is_empty() || run * size >= bytes,
+            false => src.has_runs_of(bytes, size) && dst.has_runs_of(bytes, size),
         })
     }
 
@@ -46,7 +61,7 @@ impl Walk<'_> {
         visit: &mut dyn FnMut(*mut u8, *mut u8, Range<u64>) -> Moved,
     ) -> Moved {
         let (Walk { src, dst, .. }, mut next) = (*self, range.start);
-        let Some(nest) = &self.schedule.paired else {
+        if !self.schedule.is_paired {
             return src.each_run(range, |from, len| {
                 let from = End::packed(from, next, src.size);
                 dst.each_run(next..next + len, |to, len| {
@@ -54,8 +69,8 @@ impl Walk<'_> {
                     visit(from.element(next - len), to, next - len..next)
                 })
             });
-        };
-        nest.each_run(range, self.element.sizes, |(from, to), len| {
+        }
+        self.schedule.nest.each_run(range, self.element.sizes, |(from, to), len| {
             next += len;
             visit(src.base.wrapping_offset(from), dst.base.wrapping_offset(to), next - len..next)
         })

@@ -7,16 +7,16 @@ use super::end::End;
 use super::order;
 use super::staged::Stage;
 use crate::counter::Counter;
-use crate::kernel::{Block, Kernel, Pattern, Step};
-use crate::layout::{Loops, Nest, Steps, split_run};
-use smallvec::SmallVec;
+use crate::kernel::{Block, Kernel, Pattern};
+use crate::layout::{Loops, Nest, split_run};
 
 /// Runs of this many elements are converted where they lie.
 const LONG_RUN: u64 = 32;
 /// Runs of this many bytes are worth a search in the other side's layout.
 const VERY_LONG_RUN_BYTES: usize = 1024;
-/// For a schedule that is used once, a table pays from this many runs on.
+/// A table pays from so many runs on, in a schedule that is used once and in one that is kept.
 pub const RUNS_FOR_A_TABLE: u64 = 1024;
+const RUNS_FOR_A_KEPT_TABLE: u64 = 16;
 
 /// Whether it may spell out patterns.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,27 +26,24 @@ pub enum Tables {
     Always,
 }
 
-#[derive(Debug)]
+/// It is filled where it lies, as moving it would cost a small call more than making it.
+#[derive(Debug, Default)]
 pub struct Schedule {
     pub count: u64,
-    /// The loops over both sides in the schedule's order, if they split alike.
-    pub paired: Option<Nest>,
+    /// In the schedule's order: all loops if the two sides are `paired`, or else those of a pattern.
+    pub nest: Nest,
+    pub is_paired: bool,
     /// The same in the selections' order, if that is another.
-    pub in_order: Option<Nest>,
+    pub in_order: Option<Box<Nest>>,
     /// Each takes what whole turns a range has, and leaves its two ends to the next.
-    pub passes: SmallVec<[Pass; 2]>,
+    pub passes: [Option<Pass>; 2],
     pub rest: Rest,
-    /// Whether the runs are long enough for stores that bypass the cache.
-    pub can_stream: bool,
-    /// Whether a walk holds the default floating-point environment throughout.
-    pub computes: bool,
 }
 
-/// Loops around a run or a pattern.
+/// The nest's loops from `depth` on, around a run or a pattern.
 #[derive(Debug)]
 pub struct Pass {
-    pub at: (isize, isize),
-    pub loops: Steps,
+    pub depth: usize,
     /// The two innermost, as the kernel takes them.
     pub block: Block,
     /// The most turns of each that it takes at once.
@@ -55,175 +52,132 @@ pub struct Pass {
     pub kernel: Option<Kernel>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub enum Rest {
     /// Each stretch that is contiguous on both sides is taken by itself.
+    #[default]
     RunByRun,
     /// One side is packed, and the kernels take the other's own tables.
     Listed,
     /// In blocks of so many elements. The ways are those of the source, of the destination's old
     /// bytes if the conversion keeps some, and of the destination.
-    Staged(u64, Box<[Way; 3]>),
+    Staged(u64, [Way; 3]),
 }
 
 #[derive(Debug)]
-#[allow(clippy::large_enum_variant, reason = "it is boxed already")]
 pub enum Way {
     /// The elements lie packed from this offset.
     InPlace(isize),
-    Through(Schedule),
+    Through(Box<Schedule>),
 }
 
 impl Schedule {
     /// For `count` elements, at least one, between ends whose base is null.
     #[inline]
-    pub fn new(src: End, dst: End, count: u64, element: &Element, tables: Tables) -> Self {
-        match (|| src.nest(count)?.paired_with(&dst.nest(count)?))() {
-            Some(both) => Self::of_nest(both, element, tables),
-            None => Self::of_unlike(src, dst, count, element, tables),
+    pub fn fill(&mut self, src: &End, dst: &End, count: u64, element: &Element, tables: Tables) {
+        self.count = count;
+        match self.nest.pair([src, dst].map(|end| (end.layout, end.size)), count) {
+            Some(()) => self.fill_paired(element, tables),
+            None => self.fill_unlike(src, dst, element, tables),
         }
     }
 
-    pub fn of_nest(mut nest: Nest, element: &Element, mut tables: Tables) -> Self {
-        let (sizes, count, work) = (element.sizes, nest.count(), element.work());
-        let sorted = (!element.may_stop()).then(|| order::sorted(&nest, sizes)).flatten();
-        let in_order = sorted.map(|sorted| std::mem::replace(&mut nest, sorted));
-        let ((run, loops), at) = (split_run(&nest.steps, sizes), (nest.src, nest.dst));
-        let mut even = Pass::new(at, loops, run * sizes.1, None);
-        let mut passes = SmallVec::new();
-        let is_long = loops.is_empty() || run as u64 >= LONG_RUN.min(very_long(element));
-        let mut is_direct = element.conversion.is_none();
-        if let Some(work) = work {
-            let kernel = work.kernel(&even.block);
-            let is_transposed = order::crosses(&even.block) && kernel.counter() == Counter::Permute;
-            let transposing = work.transposing(&even.block, sizes);
-            is_direct = is_long || work.suits_runs_of(run) || transposing.is_some();
-            if tables.allow(count / run as u64) && !is_transposed && transposing.is_none() {
-                let folded = work.folding(&kernel, run, loops, sizes);
-                passes.extend(
-                    folded.map(|(kernel, depth)| Pass::new(at, &loops[depth..], 0, Some(kernel))),
-                );
-            }
-            (even.kernel, even.tile) = match transposing {
-                Some((kernel, tile)) => (Some(kernel), Some(tile)),
-                None => (Some(kernel), even.tile),
-            };
+    /// For the nest that it has.
+    pub fn fill_paired(&mut self, element: &Element, mut tables: Tables) {
+        (self.count, self.is_paired) = (self.nest.count(), true);
+        if !element.may_stop() && !order::is_sorted(&self.nest.steps, element.sizes) {
+            self.in_order = Some(Box::new(self.nest.clone()));
+            order::sort(&mut self.nest, element.sizes);
         }
-        tables = if passes.is_empty() { tables } else { Tables::Never };
-        if !is_direct && work.is_none() && !element.may_stop() {
+        let (nest, sizes, work) = (&self.nest, element.sizes, element.work());
+        let (run, loops) = split_run(&nest.steps, sizes);
+        let depth = nest.steps.len() - loops.len();
+        let mut even = Pass::new(nest, depth, run * sizes.1, None);
+        let is_long = loops.is_empty()
+            || run as u64 >= LONG_RUN
+            || run * element.largest() >= VERY_LONG_RUN_BYTES;
+        let mut is_direct = element.conversion.is_none();
+        if let Some(work) = &work {
+            let kernel = even.kernel.insert(work.kernel(&even.block));
+            let mut is_transposed =
+                order::crosses(&even.block) && kernel.counter() == Counter::Permute;
+            if let Some(found) = work.transposing(&even.block, sizes) {
+                (*kernel, even.tile, is_transposed) = (found.0, Some(found.1), true);
+            }
+            is_direct = is_long || is_transposed || work.suits_runs_of(run);
+            if !is_transposed
+                && tables.allow(self.count, run)
+                && let Some((kernel, folded)) = work.folding(kernel, run, loops, sizes)
+            {
+                (self.passes[0], tables) =
+                    (Some(Pass::new(nest, depth + folded, 0, Some(kernel))), Tables::Never);
+            }
+        } else if !is_direct && !element.may_stop() {
             // Each tile is staged by itself.
             even.tile = order::tile(&even.block, Stage::elements(element.largest()) as usize);
             is_direct = even.tile.is_some();
         }
-        passes.extend(is_direct.then_some(even));
-
-        let rest = if (is_direct || is_long) && !element.takes_two_steps() {
-            Rest::RunByRun
-        } else {
-            Rest::staged(
-                element,
-                nest.steps.iter().map(|step| step.count as u64),
-                |is_src, part, gathers| {
-                    let side = if is_src { nest.clone() } else { nest.clone().reversed() };
-                    let loops = side.steps.iter().map(|step| (step.count, step.src));
-                    let side = Nest::to_packed(side.src, loops, part.sizes.0);
-                    if part.is_copied() && split_run(&side.steps, part.sizes).1.is_empty() {
-                        return Way::InPlace(side.src);
-                    }
-                    Way::Through(Self::of_nest(
-                        if gathers { side } else { side.reversed() },
-                        part,
-                        tables,
-                    ))
-                },
-            )
-        };
-        let can_stream =
-            element.streamed_run().is_some_and(|least| loops.is_empty() || run as u64 >= least);
-        Self {
-            count,
-            paired: Some(nest),
-            in_order,
-            passes,
-            rest,
-            can_stream,
-            computes: element.computes(),
+        if is_direct {
+            self.passes[usize::from(self.passes[0].is_some())] = Some(even);
+        }
+        if !(is_direct || is_long) || element.takes_two_steps() {
+            let counts = nest.steps.iter().map(|step| step.count as u64);
+            self.rest = Rest::staged(element, counts, |is_src, part, gathers| {
+                let loops = nest
+                    .steps
+                    .iter()
+                    .map(|step| (step.count, if is_src { step.src } else { step.dst }));
+                let side =
+                    Nest::to_packed(if is_src { nest.src } else { nest.dst }, loops, part.sizes.0);
+                if part.is_copied() && split_run(&side.steps, part.sizes).1.is_empty() {
+                    return Way::InPlace(side.src);
+                }
+                let mut way = Box::<Self>::default();
+                way.nest = if gathers { side } else { side.reversed() };
+                way.fill_paired(part, tables);
+                Way::Through(way)
+            })
         }
     }
 
     /// For sides that are not both regular, or whose loops do not split alike.
-    #[inline(never)]
-    fn of_unlike(src: End, dst: End, count: u64, element: &Element, mut tables: Tables) -> Self {
-        let has_runs_of = |elements: u64| src.has_runs_of(elements) && dst.has_runs_of(elements);
+    fn fill_unlike(&mut self, src: &End, dst: &End, element: &Element, mut tables: Tables) {
+        let has_runs_of = |end: &End| {
+            end.has_runs_of(LONG_RUN as usize, 1)
+                || end.has_runs_of(VERY_LONG_RUN_BYTES, element.largest())
+        };
         let has_packed_side = src.packed_from().or(dst.packed_from()).is_some();
-        let is_long = has_runs_of(LONG_RUN.min(very_long(element)))
-            && (has_packed_side || src.has_runs_of(very_long(element)));
-        let passes = SmallVec::from_iter(
-            (!is_long).then(|| Pass::of_body(src, dst, element, tables)).flatten(),
-        );
-        tables = if passes.is_empty() { tables } else { Tables::Never };
-        let rest = if has_packed_side && element.conversion.is_none() {
-            Rest::Listed
-        } else if is_long && !element.takes_two_steps() {
-            Rest::RunByRun
-        } else {
+        let is_long = || {
+            has_runs_of(src)
+                && has_runs_of(dst)
+                && (has_packed_side || src.has_runs_of(VERY_LONG_RUN_BYTES, element.largest()))
+        };
+        if tables.allow(self.count, 1)
+            && !is_long()
+            && self.spell_out(src, dst, element, tables).is_some()
+        {
+            tables = Tables::Never;
+        }
+        if has_packed_side && element.conversion.is_none() {
+            self.rest = Rest::Listed;
+        } else if !is_long() || element.takes_two_steps() {
             let each =
                 [src, dst].into_iter().filter_map(|end| Some(end.layout?.repetition().1)).min();
-            Rest::staged(element, each.into_iter(), |is_src, part, gathers| {
-                let array = if is_src { src } else { dst };
-                let packed = End { layout: None, ..array };
-                match array.packed_from().filter(|_| part.is_copied()) {
-                    Some(start) => Way::InPlace(start),
-                    None if gathers => Way::Through(Self::new(array, packed, count, part, tables)),
-                    None => Way::Through(Self::new(packed, array, count, part, tables)),
+            self.rest = Rest::staged(element, each.into_iter(), |is_src, part, gathers| {
+                let (array, mut way) = (if is_src { src } else { dst }, Box::<Self>::default());
+                if let Some(start) = array.packed_from().filter(|_| part.is_copied()) {
+                    return Way::InPlace(start);
                 }
+                let packed = &End { layout: None, ..*array };
+                let (from, to) = if gathers { (array, packed) } else { (packed, array) };
+                way.fill(from, to, self.count, part, tables);
+                Way::Through(way)
             })
-        };
-        let (can_stream, computes) =
-            (element.streamed_run().is_some_and(has_runs_of), element.computes());
-        Self { count, paired: None, in_order: None, passes, rest, can_stream, computes }
-    }
-}
-
-fn very_long(element: &Element) -> u64 {
-    VERY_LONG_RUN_BYTES.div_ceil(element.largest()) as u64
-}
-
-impl Tables {
-    pub fn allow(self, runs: u64) -> bool {
-        self == Tables::Always || self == Tables::IfLarge && runs >= RUNS_FOR_A_TABLE
-    }
-}
-
-impl Pass {
-    #[inline(always)]
-    fn new(at: (isize, isize), loops: &[Step], run: usize, kernel: Option<Kernel>) -> Self {
-        let [inner, outer] = Loops::of(loops).plane();
-        let block =
-            Block { run: kernel.as_ref().and_then(Kernel::own_run).unwrap_or(run), inner, outer };
-        Self {
-            at,
-            loops: Steps::from_slice(loops),
-            block,
-            tile: order::tile(&block, usize::MAX),
-            kernel,
         }
     }
 
-    /// For a pattern under the loops of its gather.
-    pub fn of_pattern(
-        pattern: &Pattern,
-        nest: Nest,
-        gathers: bool,
-        element: &Element,
-    ) -> Option<Self> {
-        let Nest { src, dst, steps } = if gathers { nest } else { nest.reversed() };
-        let kernel = element.work()?.repeating(pattern, Loops::of(&steps).at(0))?;
-        Some(Self::new((src, dst), &steps, 0, Some(kernel)))
-    }
-
-    /// With what an irregular side repeats spelt out, if the other is packed.
-    fn of_body(src: End, dst: End, element: &Element, tables: Tables) -> Option<Self> {
+    /// Makes a pattern of what an irregular side repeats, if the other is packed.
+    fn spell_out(&mut self, src: &End, dst: &End, element: &Element, tables: Tables) -> Option<()> {
         let gathers = dst.packed_from().is_some();
         let (array, packed) = if gathers { (src, dst) } else { (dst, src) };
         let (layout, start, _) = (array.layout?, packed.packed_from()?, element.work()?);
@@ -231,15 +185,39 @@ impl Pass {
         let most = match tables {
             _ if layout.is_list() && element.conversion.is_none() => return None,
             Tables::Always => Pattern::FEW_RUNS.max(Pattern::GROWTH * layout.listed_runs()),
-            _ => (tables.allow(layout.count()) && layout.count() / each >= 4)
-                .then_some(Pattern::FEW_RUNS)?,
+            _ => (self.count / each >= 4).then_some(Pattern::FEW_RUNS)?,
         };
         let runs = |visit: &mut dyn FnMut(_, _) -> _| {
             array.each_run(0..each, |at, len| visit(at.addr() as isize, len))
         };
         let pattern = Pattern::of_runs(runs, most, element.sizes, gathers)?;
         let nest = Nest { dst: start, ..layout.repetition_in_bytes(array.size, packed.size)? };
-        Self::of_pattern(&pattern, nest, gathers, element)
+        self.repeat(&pattern, if gathers { nest } else { nest.reversed() }, element)
+    }
+
+    /// Gives it a pass in which `nest` repeats `pattern`, if there is a kernel for that.
+    pub fn repeat(&mut self, pattern: &Pattern, nest: Nest, element: &Element) -> Option<()> {
+        let kernel = element.work()?.repeating(pattern, &nest.steps)?;
+        (self.passes[0], self.nest) = (Some(Pass::new(&nest, 0, 0, Some(kernel))), nest);
+        Some(())
+    }
+}
+
+impl Tables {
+    /// Whether one pays for so many elements in runs of this length.
+    pub fn allow(self, count: u64, run: usize) -> bool {
+        let least = [u64::MAX, RUNS_FOR_A_TABLE, RUNS_FOR_A_KEPT_TABLE][self as usize];
+        count >= least.saturating_mul(run as u64)
+    }
+}
+
+impl Pass {
+    #[inline(always)]
+    fn new(nest: &Nest, depth: usize, run: usize, kernel: Option<Kernel>) -> Self {
+        let [inner, outer] = Loops::of(&nest.steps[depth..]).plane();
+        let block =
+            Block { run: kernel.as_ref().and_then(Kernel::own_run).unwrap_or(run), inner, outer };
+        Self { depth, block, tile: order::tile(&block, usize::MAX), kernel }
     }
 }
 
@@ -251,14 +229,17 @@ impl Rest {
         counts: impl Iterator<Item = u64>,
         way: impl Fn(bool, &Element, bool) -> Way,
     ) -> Self {
-        let (room, last) = (Stage::elements(element.largest()).max(1), &element.converted());
-        let fitting = counts.scan(1, |each, count| {
-            Some(*each * count).filter(|&all| all <= room).inspect(|&all| *each = all)
-        });
-        let each = fitting.last().unwrap_or(1);
+        let (room, last, mut each) =
+            (Stage::elements(element.largest()).max(1), &element.converted(), 1);
+        for count in counts {
+            let Some(more) = Some(each * count).filter(|&more| more <= room) else { break };
+            each = more;
+        }
         let keeps = element.keeps_destination() && last.is_copied();
         let old = if keeps { way(false, last, true) } else { Way::InPlace(0) };
-        let ways = [way(true, &element.gathered(), true), old, way(false, last, false)];
-        Rest::Staged(room / each * each, Box::new(ways))
+        Rest::Staged(
+            room / each * each,
+            [way(true, &element.gathered(), true), old, way(false, last, false)],
+        )
     }
 }

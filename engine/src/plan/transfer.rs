@@ -45,7 +45,7 @@ pub struct Transfer<'a> {
     pub(super) dst: Option<&'a Layout>,
     pub(super) count: u64,
     pub(super) element: Element<'a>,
-    /// `None` until one is made, and if there are no elements.
+    /// `None` until one is made.
     pub(super) schedule: Option<&'a Schedule>,
 }
 
@@ -108,14 +108,19 @@ impl<'a> Transfer<'a> {
     /// Lends `body` the transfer with a schedule, which its pieces would otherwise each make.
     #[inline(always)]
     pub fn scheduled<R>(&self, body: impl FnOnce(&Transfer) -> R) -> R {
-        let made = self.schedule.is_none().then(|| self.make_schedule(Tables::IfLarge)).flatten();
-        body(&Transfer { schedule: self.schedule.or(made.as_ref()), ..*self })
+        let mut made = Schedule::default();
+        if self.schedule.is_none() {
+            self.fill(&mut made, Tables::IfLarge);
+        }
+        body(&Transfer { schedule: self.schedule.or(Some(&made)), ..*self })
     }
 
     #[inline(always)]
-    pub(super) fn make_schedule(&self, tables: Tables) -> Option<Schedule> {
-        let (src, dst) = self.ends(null_mut(), null_mut(), 0);
-        (self.count > 0).then(|| Schedule::new(src, dst, self.count, &self.element, tables))
+    pub(super) fn fill(&self, schedule: &mut Schedule, tables: Tables) {
+        let (src, dst) = &self.ends(null_mut(), null_mut(), 0);
+        if self.count > 0 {
+            schedule.fill(src, dst, self.count, &self.element, tables);
+        }
     }
 
     pub fn sides(&self) -> Sides<'a> {
@@ -232,24 +237,34 @@ impl<'a> Transfer<'a> {
         in_order: bool,
         total: Option<Counter>,
     ) -> Moved {
-        let (schedule, Range { start, end }) = (self.schedule.expect("it is scheduled"), range);
-        let ((src, dst), element, tally) = (ends, &self.element, Tally::own());
-        let is_large = (end - start) * dst.size as u64 >= control::STREAM_BYTES.get();
-        let walk = || Walk { schedule, element, src, dst, floats: None, tally, in_order, is_large };
+        let Range { start, end } = range;
+        let walk @ Walk { schedule, tally, .. } = self.walker(ends, end - start, in_order);
         // SAFETY: the same contract.
         let outcome = unsafe {
             match parallel::threads_for(self, end - start) {
-                1 => walk().run(start..end),
-                threads => parallel::run(walk(), start..end, threads),
+                1 => walk.run(start..end),
+                threads => parallel::run(walk, start..end, threads),
             }
         };
-        let moved = |count| total.map_or((), |total| tally.add(total, count * dst.size as u64));
+        let moved = |count| total.map_or((), |total| tally.add(total, count * ends.1.size as u64));
         let Err(error) = outcome else { return outcome.map(|()| moved(end - start)) };
         // In another order, the finished elements are not the first ones.
         let is_counted = schedule.in_order.is_none() || in_order && end - start < self.count;
         let error = error.counting(|done| if is_counted { done - start } else { 0 });
         moved(error.finished_elements());
         Err(error)
+    }
+
+    #[inline(always)]
+    pub(super) fn walker<'b>(
+        &'b self,
+        (src, dst): (&'b End, &'b End),
+        count: u64,
+        in_order: bool,
+    ) -> Walk<'b> {
+        let (schedule, element) = (self.schedule.expect("it is scheduled"), &self.element);
+        let is_large = count * dst.size as u64 >= control::STREAM_BYTES.get();
+        Walk { schedule, element, src, dst, floats: None, tally: Tally::own(), in_order, is_large }
     }
 
     /// As if the source had been copied first.

@@ -34,21 +34,28 @@ impl Walk<'_> {
     /// See [`Walk`].
     #[inline(always)]
     pub unsafe fn run(self, range: Range<u64>) -> Moved {
-        let Schedule { count, ref in_order, ref passes, can_stream, computes, .. } = *self.schedule;
-        let floats = (computes && self.floats.is_none()).then(DefaultFloats::enter);
+        let Schedule { count, ref in_order, ref passes, .. } = *self.schedule;
+        let floats = (self.floats.is_none() && self.element.computes()).then(DefaultFloats::enter);
         let walk = &Walk { floats: self.floats.or(floats.as_ref()), ..self };
         let (is_whole, mut done) = (range.end - range.start == count, range.start);
         // SAFETY: the same contract, and the parts make up the range.
         unsafe {
-            match (in_order, passes.first()) {
+            match (in_order, &passes[0]) {
                 (Some(nest), _) if self.in_order && !is_whole => nest.each_part(range, |part| {
                     let before = done;
                     done += part.count();
                     walk.afresh(part, Tables::IfLarge).map_err(|error| error.counting(|_| before))
                 }),
-                _ if self.is_large && can_stream => walk.streamed(range),
+                _ if self.is_large && walk.can_stream() => walk.streamed(range),
                 (_, Some(pass)) if is_whole => {
-                    walk.blocks(pass, pass.at, Loops::of(&pass.loops), &pass.block, count)
+                    let Nest { src, dst, ref steps } = self.schedule.nest;
+                    walk.blocks(
+                        pass,
+                        (src, dst),
+                        Loops::of(&steps[pass.depth..]),
+                        &pass.block,
+                        count,
+                    )
                 }
                 _ => walk.pass(0, range),
             }
@@ -57,8 +64,9 @@ impl Walk<'_> {
 
     /// Moves some of the elements in an order of their own.
     #[inline(never)]
-    pub unsafe fn afresh(&self, part: Nest, tables: Tables) -> Moved {
-        let schedule = &Schedule::of_nest(part, self.element, tables);
+    unsafe fn afresh(&self, nest: Nest, tables: Tables) -> Moved {
+        let schedule = &mut Schedule { nest, ..Schedule::default() };
+        schedule.fill_paired(self.element, tables);
         // SAFETY: the caller vouches for the elements.
         unsafe { Walk { schedule, ..*self }.run(0..schedule.count) }
     }
@@ -68,13 +76,14 @@ impl Walk<'_> {
         // SAFETY: each part, and so each smaller range, lies within the range.
         unsafe {
             let pass = match (self.schedule.passes.get(number), &self.schedule.rest) {
-                (Some(pass), _) => pass,
+                (Some(Some(pass)), _) => pass,
                 (_, Rest::RunByRun) => return self.run_by_run(range),
                 (_, Rest::Listed) => return self.listed(range),
                 (_, Rest::Staged(per_block, ways)) => return self.staged(*per_block, ways, range),
             };
             let (mut next, least) = (range.start, pass.kernel.as_ref().map_or(1, Kernel::least));
-            cut((&pass.loops, self.schedule.count), pass.at, range, |at, part| {
+            let Schedule { ref nest, count, .. } = *self.schedule;
+            cut((&nest.steps[pass.depth..], count), (nest.src, nest.dst), range, |at, part| {
                 let first = next;
                 next += part.count();
                 match part {
@@ -91,7 +100,7 @@ impl Walk<'_> {
 
     /// Hands `count` elements to the pass's kernel. `block` has the two innermost of their `loops`.
     #[inline(always)]
-    pub unsafe fn blocks(
+    unsafe fn blocks(
         &self,
         pass: &Pass,
         at: (isize, isize),
@@ -129,12 +138,7 @@ impl Walk<'_> {
 
     /// Without a `kernel`, this counts the block too.
     #[inline(always)]
-    pub unsafe fn block(
-        &self,
-        kernel: Option<&Kernel>,
-        at: (isize, isize),
-        block: &Block,
-    ) -> Moved {
+    unsafe fn block(&self, kernel: Option<&Kernel>, at: (isize, isize), block: &Block) -> Moved {
         let (src, dst) = (self.src.base.wrapping_offset(at.0), self.dst.base.wrapping_offset(at.1));
         // SAFETY: the caller vouches for the elements, and for the kernel.
         unsafe {

@@ -57,7 +57,8 @@ impl Groups {
         // A lone copy is quicker with plain moves, unless a window takes several.
         let is_lone_copy = matches!(moves[..], [Move { unit: 1, .. }]);
         self.shuffle = Shuffle::with_gaps(moves.iter().copied(), self.record, usize::MAX, simd)
-            .filter(|shuffle| !is_lone_copy || shuffle.beats_plain_moves());
+            .filter(|shuffle| !is_lone_copy || shuffle.beats_plain_moves())
+            .map(|shuffle| shuffle.fetching(true));
         if self.shuffle.is_some() {
             fields.iter_mut().for_each(|field| field.is_grouped = as_move(field).is_some());
         }

@@ -30,7 +30,7 @@ pub use ragged::{Direction, Gather, Run, Runs, Scatter, copy_runs};
 pub use shuffle::{Move, Shuffle};
 pub use stream::Stream;
 #[cfg(target_arch = "x86_64")]
-pub(super) use window::{comb, fetch_ahead};
+pub(super) use window::comb;
 
 use super::loops::EvenLoop;
 use super::{Block, Level, Simd};

@@ -42,6 +42,8 @@ pub struct Shuffle {
     is_masked: bool,
     /// How many turns must follow those that [`Self::run_followed`] is given.
     pub spare_turns: usize,
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    is_far: bool,
 }
 
 impl Shuffle {
@@ -134,7 +136,19 @@ impl Shuffle {
         }
         let spare_turns =
             if is_masked { 0 } else { (NARROW - 1).div_ceil(inner.src.min(inner.dst) as usize) };
-        (count > 0).then_some(Self { windows, together, moves: count, is_masked, spare_turns })
+        (count > 0).then_some(Self {
+            windows,
+            together,
+            moves: count,
+            is_masked,
+            spare_turns,
+            is_far: false,
+        })
+    }
+
+    /// If `is_far`, it asks the cache for what it will need.
+    pub fn fetching(self, is_far: bool) -> Self {
+        Self { is_far, ..self }
     }
 
     /// How many turns its windows hold.
@@ -317,7 +331,7 @@ mod masked {
     use super::{Shuffle, Step, VECTOR, Window};
     use crate::kernel::Block;
     use crate::kernel::copy::load;
-    use crate::kernel::copy::window::{Bytes, Lanes, Masks, fetch_ahead};
+    use crate::kernel::copy::window::{Bytes, Lanes, Masks};
     use std::arch::x86_64::*;
 
     /// # Safety
@@ -339,23 +353,20 @@ mod masked {
             if shuffle.windows.len() > 1 {
                 return block.each_run(src, dst, |src, dst| {
                     for window in &shuffle.windows {
-                        let from = src.offset(window.src);
-                        fetch_ahead(from, inner.src);
-                        fetch_ahead(dst.offset(window.dst), inner.dst);
-                        let low = load::bytes_of_64(from, _bzhi_u64(!0, window.reach as u32));
-                        let high = match window.reach.checked_sub(VECTOR + 1) {
-                            Some(more) => {
-                                load::bytes_of_64(from.add(VECTOR), (2u64 << more).wrapping_sub(1))
-                            }
-                            None => low,
+                        let (src, dst) = (src.offset(window.src), dst.offset(window.dst));
+                        let second = if window.reach > VECTOR { VECTOR } else { 0 };
+                        shuffle.fetch_ahead([src, src.add(second)], dst, inner);
+                        let low = load::bytes_of_64(src, _bzhi_u64(!0, window.reach as u32));
+                        let high = match second {
+                            0 => low,
+                            _ => load::bytes_of_64(
+                                src.add(VECTOR),
+                                _bzhi_u64(!0, (window.reach - VECTOR) as u32),
+                            ),
                         };
                         let picks = _mm512_loadu_si512(window.picks.as_ptr().cast());
                         let moved = _mm512_permutex2var_epi8(low, picks, high);
-                        _mm512_mask_storeu_epi8(
-                            dst.offset(window.dst).cast(),
-                            window.written,
-                            moved,
-                        );
+                        _mm512_mask_storeu_epi8(dst.cast(), window.written, moved);
                     }
                 });
             }
@@ -363,7 +374,13 @@ mod masked {
                 (shuffle.masks(shuffle.together()), shuffle.masks(left_over.max(1)));
             let (at, picks) = shuffle.only_window();
             block.each_row(src.wrapping_offset(at.0), dst.wrapping_offset(at.1), |src, dst| {
-                if inner.count > 0 {
+                if shuffle.is_far {
+                    let second = if whole.high == 0 { 0 } else { VECTOR };
+                    Block::one_row(1, inner).each_run(src, dst, |src, dst| {
+                        shuffle.fetch_ahead([src, src.add(second)], dst, inner);
+                        Bytes::copy_windows(src, dst, Step::ONCE, whole, picks);
+                    });
+                } else if inner.count > 0 {
                     Bytes::copy_windows(src, dst, inner, whole, picks);
                 }
                 if left_over > 0 {
@@ -375,6 +392,20 @@ mod masked {
     }
 
     impl Shuffle {
+        /// Masked moves do not set the CPU's own prefetcher going.
+        #[inline(always)]
+        pub(crate) fn fetch_ahead(&self, [low, high]: [*const u8; 2], dst: *mut u8, step: Step) {
+            const STEPS: usize = 32;
+            if self.is_far {
+                let ((low, dst), (high, _)) =
+                    (step.advance(low, dst, STEPS), step.advance(high, dst, STEPS));
+                // SAFETY: a prefetch reads nothing and cannot fault.
+                [low, high, dst]
+                    .into_iter()
+                    .for_each(|at| unsafe { _mm_prefetch::<_MM_HINT_T0>(at.cast()) });
+            }
+        }
+
         /// The offsets and the permutation of the first window.
         #[inline(always)]
         pub(crate) fn only_window(&self) -> ((isize, isize), __m512i) {

@@ -21,11 +21,11 @@ impl Stream {
         Self(simd)
     }
 
-    /// The fewest elements of `size` bytes in a run that is worth streaming, as it is or `is_made`.
-    pub fn shortest_run(simd: Simd, size: usize, is_made: bool) -> Option<u64> {
+    /// The fewest bytes in a run that is worth streaming, as it is or `is_made` of elements of `size`.
+    pub fn shortest_run(simd: Simd, size: usize, is_made: bool) -> Option<usize> {
         let exists = cfg!(target_arch = "x86_64") && simd != Simd::PORTABLE;
         let bytes = if is_made { SHORTEST_MADE_BYTES } else { SHORTEST_COPY_BYTES };
-        (exists && (!is_made || size <= BLOCK_BYTES / 4)).then(|| bytes.div_ceil(size) as u64)
+        (exists && (!is_made || size <= BLOCK_BYTES / 4)).then_some(bytes)
     }
 
     /// # Safety

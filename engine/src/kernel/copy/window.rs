@@ -11,15 +11,6 @@ const VECTOR: usize = 64;
 /// With fewer runs in a window, plain moves are as fast.
 const FEWEST_RUNS: usize = 3;
 
-/// Masked moves do not set the CPU's own prefetcher going, so they ask for so many steps ahead.
-const AHEAD: isize = 32;
-
-#[inline(always)]
-pub fn fetch_ahead(at: *const u8, step: isize) {
-    // SAFETY: a prefetch reads nothing and cannot fault.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(at.wrapping_offset(step.wrapping_mul(AHEAD)).cast()) }
-}
-
 /// `None` if another kernel would be faster.
 pub fn choose(simd: Simd, block: &Block) -> Option<EvenLoop> {
     #[target_feature(enable = "avx512f,avx512bw,bmi2,popcnt")]
@@ -132,8 +123,6 @@ macro_rules! each_window {
         asm!(
             ".p2align 5",
             "2:",
-            "prefetcht0 [{src} + 8 * {src_ahead}]",
-            "prefetcht0 [{dst} + 8 * {dst_ahead}]",
             concat!($move, " {value} {{{low}}} {{z}}, [{src}]"),
             $permute,
             concat!($move, " [{dst}] {{{stored}}}, {value}"),
@@ -146,8 +135,6 @@ macro_rules! each_window {
             left = inout(reg) $step.count => _,
             src_step = in(reg) $step.src,
             dst_step = in(reg) $step.dst,
-            src_ahead = in(reg) $step.src * (AHEAD / 8),
-            dst_ahead = in(reg) $step.dst * (AHEAD / 8),
             low = in(kreg) $masks.low,
             stored = in(kreg) $masks.dst,
             index = in(zmm_reg) $index,
@@ -205,7 +192,6 @@ macro_rules! lanes {
                     } else {
                         each_window!(src, dst, step, masks, index, $move,
                             concat!(
-                                "prefetcht0 [{src} + 8 * {src_ahead} + 64]\n",
                                 $move, " {second} {{{high}}} {{z}}, [{src} + 64]\n",
                                 $permute_two, " {value}, {index}, {second}",
                             ),

@@ -116,7 +116,12 @@ impl NumberKernel {
     }
 
     /// The form for a pattern whose numbers lie close together, if there is one.
-    pub(super) fn in_windows(&self, pattern: &Pattern, inner: Step) -> Option<WindowKernel> {
+    pub(super) fn in_windows(
+        &self,
+        pattern: &Pattern,
+        inner: Step,
+        is_far: bool,
+    ) -> Option<WindowKernel> {
         #[cfg(target_arch = "x86_64")]
         if self.simd.permutes_bytes() {
             let (Pattern { starts, run, sizes, .. }, Self { swaps, numbers, simd, .. }) =
@@ -132,7 +137,8 @@ impl NumberKernel {
                 unit: unit(swaps.dst, sizes.1),
             });
             let mut shuffles = [
-                Shuffle::with_gaps(gathers, Step { dst: packed(each, sizes.0), ..inner }, 1, simd)?,
+                Shuffle::with_gaps(gathers, Step { dst: packed(each, sizes.0), ..inner }, 1, simd)?
+                    .fetching(is_far),
                 Shuffle::with_gaps(
                     scatters,
                     Step { src: packed(each, sizes.1), ..inner },
@@ -146,7 +152,7 @@ impl NumberKernel {
             return (turns * starts.len() > 1 && turns * each >= 4)
                 .then_some(WindowKernel { convert, shuffles });
         }
-        let _ = (pattern, inner);
+        let _ = (pattern, inner, is_far);
         None
     }
 

@@ -4,7 +4,7 @@
 use super::portable::Scalar;
 use super::vector;
 use super::{Table, table};
-use crate::kernel::copy::{Shuffle, fetch_ahead, load};
+use crate::kernel::copy::{Shuffle, load};
 use crate::kernel::{Block, Step};
 use std::arch::x86_64::*;
 
@@ -37,9 +37,7 @@ unsafe fn convert<S: Scalar, D: Scalar>(
                     // An empty mask over an unmapped page is allowed but slow, so stay on the first vector.
                     let second = if read.high == 0 { 0 } else { 64 };
                     for _ in 0..count {
-                        fetch_ahead(src, step.src);
-                        fetch_ahead(src.add(second), step.src);
-                        fetch_ahead(dst, step.dst);
+                        gather.fetch_ahead([src, src.add(second)], dst, step);
                         let (low, high) = (
                             load::bytes_of_64(src, read.low),
                             load::bytes_of_64(src.add(second), read.high),
