@@ -1,4 +1,4 @@
-/* What the race leaves out, beside its targets. Usage: extras LIBHDF5 LIBH5SLAB FILTER. */
+/* What the race and the survey leave out. Usage: extras LIBHDF5 LIBH5SLAB FILTER. */
 #include "harness.h"
 
 #include <stdio.h>
@@ -11,7 +11,7 @@ enum { SIDE = 512, ELEMENTS = SIDE * SIDE, WIDEST = 48 };
 static api library[2];
 static const char *filter;
 static void *source, *output, *background;
-static int cases, misses;
+static int cases;
 
 /* Selections */
 
@@ -100,7 +100,7 @@ static job number_job(shape s, const char *from, const char *to) {
 }
 
 static void report(const char *group, const char *what, const char *how, const char *rival,
-                   double target, contest c) {
+                   contest c) {
     char name[96];
     double best[2];
     snprintf(name, sizeof name, "%s %s %s", group, what, how);
@@ -108,75 +108,9 @@ static void report(const char *group, const char *what, const char *how, const c
         return;
     c.name = name, c.contenders = 2, c.output = output, c.rounds = 7, c.round_seconds = 0.002;
     hold_contest(&c, best);
-    double ratio = best[RIVAL] / best[OURS];
-    printf("%-44s %-10s %10.1f %10.1f %8.2f %7.2f%s\n", name, rival, best[RIVAL] * 1e6,
-           best[OURS] * 1e6, ratio, target, ratio < target ? "  below" : "");
-    cases++, misses += ratio < target;
-}
-
-/* Transfers. The loops know their sizes at compile time. */
-
-typedef struct {
-    const char *name, *from, *to;
-    void (*loop)(const void *, void *);
-    int one_array;
-    grid source, destination;
-    hid_t space[2], type[2];
-} transfer;
-
-#define HAND_LOOP(name, From, To, rows, columns, statement)                                        \
-    static void name(const void *from, void *to) {                                                 \
-        const From(*restrict src)[SIDE] = (const From(*)[SIDE])from;                               \
-        To(*restrict dst)[SIDE] = to;                                                              \
-        for (size_t i = 0; i < (rows); i++)                                                        \
-            for (size_t j = 0; j < (columns); j++)                                                 \
-                statement;                                                                         \
-    }
-HAND_LOOP(same_strides, float, float, 512, 256, dst[i][2 * j + 1] = src[i][2 * j])
-HAND_LOOP(other_strides, double, double, 256, 128, dst[i][3 * j] = src[2 * i][4 * j])
-HAND_LOOP(windows, double, double, 200, 100, dst[i + 9][j + 300] = src[i + 1][j + 1])
-HAND_LOOP(column_to_row, double, double, 512, 1, dst[7][i] = src[i][3])
-HAND_LOOP(reshaped, float, float, 256, 128,
-          dst[2 * i + j / 64][3 * (j % 64)] = src[i][2 * j])
-HAND_LOOP(narrowed, double, float, 256, 128, dst[i][3 * j] = (float)src[2 * i][2 * j])
-HAND_LOOP(widened, int16_t, float, 200, 100, dst[i + 9][j + 300] = src[i + 1][j + 1])
-HAND_LOOP(halo_columns, double, double, 508, 2, dst[i + 2][j] = src[i + 2][j + 508])
-HAND_LOOP(halo_rows, double, double, 2, 508, dst[i][j + 2] = src[i + 508][j + 2])
-
-static void run_transfer(void *data, int who) {
-    const transfer *t = data;
-    const void *from = t->one_array ? output : source;
-    if (who == RIVAL)
-        t->loop(from, output);
-    else
-        library[OURS].H5Dtransfer_convert(t->space[0], from, t->type[0], t->space[1], output,
-                                          t->type[1], H5P_DEFAULT);
-}
-
-static void transfers(void) {
-#define GRID(row, column, down, across, rows, columns)                                             \
-    {{row, column}, {down, across}, {rows, columns}, {1, 1}}
-#define CASE(f, from, to, one, a, b) {#f, "NATIVE_" #from, "NATIVE_" #to, f, one, GRID a, GRID b, {0}, {0}}
-    transfer all[] = {
-        CASE(same_strides, FLOAT, FLOAT, 0, (0, 0, 1, 2, 512, 256), (0, 1, 1, 2, 512, 256)),
-        CASE(other_strides, DOUBLE, DOUBLE, 0, (0, 0, 2, 4, 256, 128), (0, 0, 1, 3, 256, 128)),
-        CASE(windows, DOUBLE, DOUBLE, 0, (1, 1, 1, 1, 200, 100), (9, 300, 1, 1, 200, 100)),
-        CASE(column_to_row, DOUBLE, DOUBLE, 0, (0, 3, 1, 1, 512, 1), (7, 0, 1, 1, 1, 512)),
-        CASE(reshaped, FLOAT, FLOAT, 0, (0, 0, 1, 2, 256, 128), (0, 0, 1, 3, 512, 64)),
-        CASE(narrowed, DOUBLE, FLOAT, 0, (0, 0, 2, 2, 256, 128), (0, 0, 1, 3, 256, 128)),
-        CASE(widened, INT16, FLOAT, 0, (1, 1, 1, 1, 200, 100), (9, 300, 1, 1, 200, 100)),
-        CASE(halo_columns, DOUBLE, DOUBLE, 1, (2, 508, 1, 1, 508, 2), (2, 0, 1, 1, 508, 2)),
-        CASE(halo_rows, DOUBLE, DOUBLE, 1, (508, 2, 1, 1, 2, 508), (0, 2, 1, 1, 2, 508)),
-    };
-    const api *l = &library[OURS];
-    for (transfer *t = all; t < all + LENGTH(all); t++) {
-        job j = number_job(WHOLE, t->from, t->to);
-        t->type[0] = j.from[OURS], t->type[1] = j.to[OURS];
-        t->space[0] = grid_space(l, t->source), t->space[1] = grid_space(l, t->destination);
-        report("transfer", t->name, "", "loop", 1,
-               (contest){.run = run_transfer, .data = t, .output_bytes = ELEMENTS * j.to_size});
-        l->H5Sclose(t->space[0]), l->H5Sclose(t->space[1]);
-    }
+    printf("%-44s %-10s %10.1f %10.1f %8.2f\n", name, rival, best[RIVAL] * 1e6, best[OURS] * 1e6,
+           best[RIVAL] / best[OURS]);
+    cases++;
 }
 
 /* Conversions: record fields and 16-bit floats */
@@ -234,11 +168,11 @@ static void conversions(const char *group, const char *what, const hid_t from[2]
     for (size_t i = 0; i < LENGTH(shapes); i++) {
         job j = job_between(shapes[i], from, to);
         contest c = {.run = run_gather, .data = &j, .output_bytes = j.selected * j.to_size};
-        report(group, what, shape_name[shapes[i]], "hdf5", 5, c);
+        report(group, what, shape_name[shapes[i]], "hdf5", c);
         memory_limit(group, what, shape_name[shapes[i]], &j);
         c.run = run_in_place, c.prepare = refill;
         if (shapes[i] == WHOLE)
-            report(group, what, "H5Tconvert", "hdf5", 5, c);
+            report(group, what, "H5Tconvert", "hdf5", c);
     }
 }
 
@@ -377,7 +311,7 @@ static void fills_and_walks(void) {
     for (size_t i = 0; i < LENGTH(calls); i++)
         for (shape s = INTERIOR; s < SHAPES; s++) {
             job j = number_job(s, F32, F32);
-            report(calls[i].name, shape_name[s], "", "hdf5", 1,
+            report(calls[i].name, shape_name[s], "", "hdf5",
                    (contest){.run = calls[i].run, .data = &j, .output_bytes = calls[i].output_bytes});
         }
 }
@@ -411,7 +345,7 @@ static void small_buffers(void) {
                                     .output = output, .output_bytes = j.selected * j.to_size},
                          (double[2]){0});
             keep_pieces = 0;
-            report("4KiB", shape_name[s], converts ? "converted" : "", "one buffer", 1 / 1.3,
+            report("4KiB", shape_name[s], converts ? "converted" : "", "one buffer",
                    (contest){.run = run_buffered, .data = &j});
         }
 }
@@ -427,15 +361,12 @@ int main(int argc, char **argv) {
     source = allocate(ELEMENTS * WIDEST);
     output = allocate(ELEMENTS * WIDEST);
     background = allocate(ELEMENTS * WIDEST);
-    printf("%-44s %-10s %10s %10s %8s %7s\n", "case", "rival", "rival us", "h5slab us", "x rival",
-           "target");
-    transfers();
+    printf("%-44s %-10s %10s %10s %8s\n", "case", "rival", "rival us", "h5slab us", "x rival");
     record_fields();
     short_floats();
     fills_and_walks();
     small_buffers();
     if (!cases)
         die("no case's name holds", filter);
-    printf("%d of %d cases are below their targets\n", misses, cases);
     return 0;
 }

@@ -9,7 +9,7 @@ use crate::argument;
 use crate::failure::{Failure, Result, check_callback};
 use crate::host::enter;
 use core::ffi::{c_int, c_void};
-use h5slab_engine::layout::{ChunkPiece, ChunkSplit, Layout, SplitError};
+use h5slab_engine::layout::{ChunkPiece, ChunkSplit, Layout, SplitError, split_by_chunks};
 use h5slab_engine::plan::Sides;
 use h5slab_engine::space::MAX_RANK;
 
@@ -67,7 +67,7 @@ fn split(file_space: hid_t, mem_space: hid_t, chunk_dims: &[u64]) -> Result<Chun
             Sides::Gather { src } => (src, &block(src)),
             Sides::Scatter { dst } => (&block(dst), dst),
         };
-        ChunkSplit::new(file, memory, chunk_dims).map_err(|error| match error {
+        split_by_chunks(file, memory, chunk_dims).map_err(|error| match error {
             SplitError::OutOfMemory(error) => error.into(),
             _ => Failure::bad_value(error),
         })

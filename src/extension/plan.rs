@@ -245,7 +245,7 @@ pub unsafe extern "C" fn h5slab_plan_runs(
     })
 }
 
-/// Describes a plan in words: its layouts, conversion, route, kernels and threads. As `snprintf`
+/// Describes a plan in words: its layouts, conversion, schedule, kernels and threads. As `snprintf`
 /// does, it writes at most `size` bytes, the terminator included, and returns the whole text's
 /// length. `text` may be null if `size` is 0. The words are for people, and may change.
 #[unsafe(no_mangle)]

@@ -11,6 +11,12 @@ pub struct Step {
 impl Step {
     pub const ONCE: Step = Step { count: 1, src: 0, dst: 0 };
 
+    /// How many of the first turns touch in the source, if the destination is packed.
+    #[inline(always)]
+    pub(crate) fn contiguous(&self) -> usize {
+        if self.src == self.dst { self.count } else { 1 }
+    }
+
     #[inline(always)]
     pub(crate) fn advance(
         &self,

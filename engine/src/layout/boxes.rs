@@ -1,7 +1,7 @@
 //! A layout as boxes whose elements, box after box, are the selection's in order.
 
 use super::node::{Body, Loop, Node, reach};
-use super::{Coordinates, Layout};
+use super::{Coordinates, Layout, Leaf};
 use crate::space::MAX_RANK;
 use std::collections::VecDeque;
 
@@ -21,7 +21,10 @@ impl Layout {
         }
         let (dims, waiting) = (self.dims(), VecDeque::new());
         let mut boxes = Boxes { dims, coordinates: Coordinates::new(dims), waiting, visit };
-        boxes.add_node(self.origin, &self.root.loops, &self.root.body)?;
+        self.walk(0..self.count(), |batch| match batch.leaf {
+            Leaf::Run(run) => boxes.add_loops(batch.at, batch.loops.all, run),
+            _ => batch.each_run(|offset, len| boxes.add_run(offset, len)),
+        })?;
         boxes.keep_only(0)
     }
 }
@@ -35,33 +38,20 @@ struct Boxes<'a, F> {
 }
 
 impl<E, F: FnMut(&[u64], &[u64]) -> Result<(), E>> Boxes<'_, F> {
-    fn add_node(&mut self, offset: u64, loops: &[Loop], body: &Body) -> Result<(), E> {
-        if let Some((outermost, inside)) = loops.split_last() {
-            return match self.as_region(offset, loops, body) {
-                Some(region) => self.add(region),
-                None => (0..outermost.count).try_for_each(|turn| {
-                    self.add_node(offset + turn * outermost.stride, inside, body)
-                }),
-            };
-        }
-        match body {
-            Body::Run(len) => self.add_run(offset, *len),
-            Body::Points(table) => table.iter().try_for_each(|at| self.add_run(offset + at, 1)),
-            Body::Runs(table) => (0..table.runs.len()).try_for_each(|index| {
-                let span = table.span(index);
-                self.add_run(offset + span.start, span.end - span.start)
-            }),
-            Body::Parts(parts) => parts.iter().try_for_each(|part| {
-                self.add_node(offset + part.offset, &part.node.loops, &part.node.body)
-            }),
+    /// Adds what `loops` make of a run.
+    fn add_loops(&mut self, offset: u64, loops: &[Loop], run: u64) -> Result<(), E> {
+        let Some((last, inside)) = loops.split_last() else { return self.add_run(offset, run) };
+        let mut places = (0..last.count).map(|turn| offset + turn * last.stride);
+        match self.as_region(offset, loops, run) {
+            Some(region) => self.add(region),
+            None => places.try_for_each(|at| self.add_loops(at, inside, run)),
         }
     }
 
     /// The box between the first and the last element, if it lowers to these very loops.
-    fn as_region(&mut self, offset: u64, loops: &[Loop], body: &Body) -> Option<Region> {
-        let Body::Run(run) = *body else { return None };
+    fn as_region(&mut self, offset: u64, loops: &[Loop], run: u64) -> Option<Region> {
         let mut region = self.element(offset);
-        let last = self.element(offset + reach(loops, body) - 1).start;
+        let last = self.element(offset + reach(loops, &Body::Run(run)) - 1).start;
         let (mut node, mut pitch) = (Node::run(1), 1);
         for (d, dim) in self.dims.iter().enumerate().rev() {
             region.count[d] = last[d].checked_sub(region.start[d])? + 1;

@@ -52,7 +52,7 @@ impl Turns for Step {
 /// Loops, innermost first, of whose last only some turns may count.
 #[derive(Clone, Copy, Debug)]
 pub struct Loops<'a, L> {
-    all: &'a [L],
+    pub(super) all: &'a [L],
     pub turns: u64,
 }
 

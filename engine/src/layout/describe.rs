@@ -6,13 +6,8 @@ use std::fmt::{Display, Formatter, Result};
 
 impl Display for Layout {
     fn fmt(&self, out: &mut Formatter) -> Result {
-        write!(
-            out,
-            "{}, from element {} of an array of {:?}",
-            self.root,
-            self.origin,
-            self.dims()
-        )?;
+        let Self { root, origin, dims, .. } = self;
+        write!(out, "{root}, from element {origin} of an array of {dims:?}")?;
         let Some(placement) = &self.placement else { return Ok(()) };
         let strides = placement.nest.steps.iter().rev().map(|step| step.src);
         write!(out, ", at strides of {:?} bytes", strides.collect::<Vec<_>>())

@@ -19,7 +19,7 @@ mod sequences;
 pub mod typemap;
 mod walk;
 
-pub use chunks::{ChunkPiece, ChunkSplit, SplitError};
+pub use chunks::{ChunkPiece, ChunkSplit, SplitError, split_by_chunks};
 pub use coordinates::Coordinates;
 pub(crate) use cut::{Loops, Part, Turns, cut};
 pub use listed::{ListedPoints, ListedRuns};
@@ -28,9 +28,11 @@ pub(crate) use node::{Loop, Offsets};
 pub(crate) use placement::{Placement, placed_overlap};
 pub use placement::{StrideError, Strides};
 pub use request::RequestError;
+pub(crate) use sequences::RunReader;
 pub use sequences::{Listed, Sequences};
 pub(crate) use walk::{Batch, Leaf};
 
+use crate::memory::OutOfMemory;
 use crate::space::{Extent, Selection, Snapshot, SpaceError};
 use node::{Body, Node};
 use overlap::overlap;
@@ -136,7 +138,7 @@ impl Layout {
     #[inline]
     pub(crate) fn has_runs_of(&self, bytes: usize, size: usize) -> bool {
         let row = self.placement().map(|placement| placement.locate(0).1);
-        row.is_none_or(|row| if row.src == row.dst { row.count } else { 1 } * size >= bytes)
+        row.is_none_or(|row| row.contiguous() * size >= bytes)
             && self.root.runs.saturating_mul(bytes as u64)
                 <= self.root.count.saturating_mul(size as u64)
     }
@@ -166,14 +168,15 @@ impl Layout {
         }
     }
 
-    /// Whether it is one list, which kernels can take as it is.
-    pub(crate) fn is_list(&self) -> bool {
-        matches!(self.root.body, Body::Points(_)) && self.placement.is_none()
+    /// Whether it lists points, which may come in any order and more than once.
+    pub(crate) fn has_points(&self) -> bool {
+        matches!(self.root.body, Body::Points(_))
     }
 
-    /// False only if no element is selected twice.
-    pub(crate) fn may_repeat(&self) -> bool {
-        matches!(&self.root.body, Body::Points(table) if table.may_repeat())
+    /// How many different elements are selected.
+    pub(crate) fn distinct(&self) -> Result<u64, OutOfMemory> {
+        let Body::Points(table) = &self.root.body else { return Ok(self.count()) };
+        Ok(table.sorted()?.chunk_by(u64::eq).count() as u64)
     }
 
     /// Visits the elements of `range`, which is not empty.

@@ -80,10 +80,10 @@ impl Node {
 
     /// A regular node's loops from the innermost out, with its run as a loop of stride 1.
     #[inline]
-    pub fn counts_and_strides(&self) -> Option<impl Iterator<Item = (u64, u64)>> {
-        let Body::Run(len) = self.body else { return None };
-        let run = (len > 1).then_some((len, 1));
-        Some(run.into_iter().chain(self.loops.iter().map(|turns| (turns.count, turns.stride))))
+    pub fn as_loops(&self) -> Option<impl DoubleEndedIterator<Item = Loop>> {
+        let Body::Run(count) = self.body else { return None };
+        let run = (count > 1).then_some(Loop { count, stride: 1 });
+        Some(run.into_iter().chain(self.loops.iter().copied()))
     }
 }
 
@@ -183,11 +183,6 @@ impl PointTable {
     /// The offset of each element.
     pub fn iter(&self) -> impl Iterator<Item = u64> {
         self.slice(..).iter().flat_map(|start| start..start + self.run)
-    }
-
-    pub fn may_repeat(&self) -> bool {
-        let repeats = |sorted: &[u64]| sorted.windows(2).any(|pair| pair[0] == pair[1]);
-        self.sorted().map_or(true, repeats)
     }
 
     pub fn sorted(&self) -> Result<&[u64], OutOfMemory> {

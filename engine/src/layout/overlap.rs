@@ -2,8 +2,9 @@
 //! skipped by division or search, and loops of equal stride are compared once, not turn by turn.
 
 use super::Layout;
-use super::node::{Body, Loop, reach};
+use super::node::{Body, Loop, Part, reach};
 use crate::memory::OutOfMemory;
+use std::ops::RangeInclusive;
 
 /// Part of a layout, placed in memory. Addresses are wide enough that no sum overflows.
 #[derive(Clone, Copy)]
@@ -15,12 +16,11 @@ struct Shape<'a> {
     size: i128,
 }
 
-/// Whether two layouts, each with its array's address and its element size, share a byte.
-pub fn overlap(
-    a: (&Layout, usize, usize),
-    b: (&Layout, usize, usize),
-) -> Result<bool, OutOfMemory> {
-    fn shape((layout, address, size): (&Layout, usize, usize)) -> Shape<'_> {
+/// A layout, its array's address and its elements' size.
+pub type InMemory<'a> = (&'a Layout, usize, usize);
+
+pub fn overlap(a: InMemory, b: InMemory) -> Result<bool, OutOfMemory> {
+    fn shape((layout, address, size): InMemory) -> Shape {
         let array = Shape::solid(address as i128, 0, size as i128);
         array.child(layout.origin, &layout.root.loops, &layout.root.body)
     }
@@ -85,20 +85,11 @@ impl<'a> Shape<'a> {
     }
 
     /// Whether `self` meets `other` when moved by `stride` times any of `turns`.
-    fn meets_in_turns(
-        self,
-        other: Shape,
-        stride: i128,
-        turns: std::ops::RangeInclusive<i128>,
-    ) -> bool {
+    fn meets_in_turns(self, other: Shape, stride: i128, turns: RangeInclusive<i128>) -> bool {
         let first = ((other.start - self.end).div_euclid(stride) + 1).max(*turns.start());
         let last = (other.end - 1 - self.start).div_euclid(stride).min(*turns.end());
-        (first..=last).any(|turn| {
-            meet(
-                Self { start: self.start + turn * stride, end: self.end + turn * stride, ..self },
-                other,
-            )
-        })
+        let moved = |bytes| Self { start: self.start + bytes, end: self.end + bytes, ..self };
+        (first..=last).any(|turn| meet(moved(turn * stride), other))
     }
 
     /// The ranges of `self` and `other` are known to intersect.
@@ -123,11 +114,8 @@ impl<'a> Shape<'a> {
             }
             Body::Parts(parts) => {
                 let next = parts.partition_point(|part| starts_before_other(part.offset));
-                let parts = parts[next.saturating_sub(1)..].iter();
-                any_in_range(
-                    &mut parts
-                        .map(|part| self.child(part.offset, &part.node.loops, &part.node.body)),
-                )
+                let child = |it: &'a Part| self.child(it.offset, &it.node.loops, &it.node.body);
+                any_in_range(&mut parts[next.saturating_sub(1)..].iter().map(child))
             }
         }
     }

@@ -2,12 +2,14 @@
 
 use super::nest::Steps;
 use super::node::Node;
-use super::{Layout, Loop, Nest, overlap};
+use super::overlap::{InMemory, overlap};
+use super::{Layout, Loop, Nest};
 use crate::kernel::Step;
 use crate::memory::{OutOfMemory, vec_for};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 use std::convert::Infallible;
+use std::iter::zip;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -69,11 +71,8 @@ impl Strides<'_> {
         if span.max(u128::from(self.elements()?) * self.size as u128) > isize::MAX as u128 / 2 {
             return Err(StrideError::TooLarge);
         }
-        Ok(Nest::to_packed(
-            0,
-            loops.map(|(&dim, &stride)| (dim as usize, stride as isize)),
-            self.size,
-        ))
+        let loops = loops.map(|(&dim, &stride)| (dim as usize, stride as isize));
+        Ok(Nest::to_packed(0, loops, self.size))
     }
 }
 
@@ -106,7 +105,7 @@ impl Layout {
             return Ok(self.clone());
         }
         let is_whole = self.count() == has && self.is_one_run();
-        let regular = self.root.counts_and_strides().filter(|_| !is_whole);
+        let regular = self.root.as_loops().filter(|_| !is_whole);
         let selected = regular.and_then(|loops| within(&whole.steps, [self.origin], loops, size));
         let (is_selection, array) =
             (is_whole || selected.is_some(), Steps::from_slice(&whole.steps));
@@ -121,21 +120,18 @@ impl Layout {
     /// The outer loops in bytes, towards a packed buffer, if they move each element alike.
     pub(crate) fn repetition_in_bytes(&self, size: usize, packed_size: usize) -> Option<Nest> {
         let (loops, each) = self.repetition();
-        let (loops, turn) = (
-            loops.iter().map(|&Loop { count, stride }| (count, stride)),
-            each as usize * packed_size,
-        );
+        let turn = each as usize * packed_size;
         let Some(placement) = self.placement().filter(|_| !self.root.loops.is_empty()) else {
             let bytes =
-                loops.map(|(count, stride)| (count as usize, stride as isize * size as isize));
-            return Some(Nest::to_packed(0, bytes, turn));
+                |turns: &Loop| (turns.count as usize, turns.stride as isize * size as isize);
+            return Some(Nest::to_packed(0, loops.iter().map(bytes), turn));
         };
         let mut firsts = vec_for(each as usize).ok()?;
         let Ok(()) = self.each_run::<Infallible>(0..each, |offset, len| {
             firsts.extend(offset..offset + len);
             Ok(())
         });
-        within(&placement.array, firsts, loops, turn).map(|nest| Nest { src: 0, ..nest })
+        Some(Nest { src: 0, ..within(&placement.array, firsts, loops.iter().copied(), turn)? })
     }
 }
 
@@ -163,7 +159,7 @@ impl Placement {
 fn within(
     array: &[Step],
     firsts: impl IntoIterator<Item = u64>,
-    loops: impl Iterator<Item = (u64, u64)>,
+    loops: impl Iterator<Item = Loop>,
     size: usize,
 ) -> Option<Nest> {
     let turns_of = |mut elements: u64| {
@@ -177,22 +173,16 @@ fn within(
     };
     let (mut highest, mut start) = (SmallVec::<[u64; 4]>::from_elem(0, array.len()), 0);
     for first in firsts {
-        highest
-            .iter_mut()
-            .zip(turns_of(first))
-            .for_each(|(highest, turn)| *highest = turn.max(*highest));
+        zip(&mut highest, turns_of(first)).for_each(|(most, turn)| *most = turn.max(*most));
         start = bytes_of(first);
     }
     let mut found = SmallVec::<[(usize, isize); 4]>::new();
     let mut add = |count: u64, stride: u64| {
-        highest
-            .iter_mut()
-            .zip(turns_of(stride))
-            .for_each(|(highest, turns)| *highest += turns * (count - 1));
+        zip(&mut highest, turns_of(stride)).for_each(|(most, turns)| *most += turns * (count - 1));
         found.push((count as usize, bytes_of(stride)));
         highest.iter().zip(array).all(|(&highest, step)| highest < step.count as u64).then_some(())
     };
-    for (mut count, mut stride) in loops {
+    for Loop { mut count, mut stride } in loops {
         // A loop that was fused over several dimensions is cut where each of them ends.
         let mut block = 1;
         for step in array {
@@ -210,11 +200,8 @@ fn within(
 
 /// [`overlap`] for layouts that may have strides. It is exact, except where a selection is not one
 /// nest of its array and the other side is another array: then all of its array counts.
-pub(crate) fn placed_overlap(
-    a: (&Layout, usize, usize),
-    b: (&Layout, usize, usize),
-) -> Result<bool, OutOfMemory> {
-    fn bytes((layout, address, size): (&Layout, usize, usize)) -> (Cow<'_, Layout>, usize, usize) {
+pub(crate) fn placed_overlap(a: InMemory, b: InMemory) -> Result<bool, OutOfMemory> {
+    fn bytes((layout, address, size): InMemory) -> (Cow<Layout>, usize, usize) {
         match &layout.placement {
             None => (Cow::Borrowed(layout), address, size),
             Some(placement) => {

@@ -1,6 +1,5 @@
 //! Lists a layout's contiguous runs in bytes, a bounded number at a time.
 
-use super::node::Body;
 use super::{Batch, Layout, Leaf, Loop, Offsets};
 use crate::kernel::Simd;
 use crate::space::SpaceError;
@@ -56,7 +55,7 @@ impl Sequences {
 }
 
 /// How many runs [`Layout::each_run`] lists before it visits them.
-pub(super) const AT_ONCE: usize = 256;
+const AT_ONCE: usize = 256;
 
 impl Layout {
     /// Calls `visit` with the offset and length of each longest contiguous run among the selected
@@ -87,17 +86,48 @@ impl Layout {
     pub fn contiguous_from(&self) -> Option<u64> {
         let (bounds, count) = (self.bounds(), self.count());
         // Points that fill their bounds in order have become a run.
-        let is_in_order = !matches!(self.root.body, Body::Points(_));
-        (bounds.end - bounds.start == count && is_in_order).then_some(bounds.start)
+        (bounds.end - bounds.start == count && !self.has_points()).then_some(bounds.start)
     }
 
-    pub(super) fn list_into(
-        &self,
-        runs: &mut [[u64; 2]; AT_ONCE],
-        elements: &Range<u64>,
-    ) -> Listed {
+    fn list_into(&self, runs: &mut [[u64; 2]; AT_ONCE], elements: &Range<u64>) -> Listed {
         let put = move |index: usize, offset, len| runs[index % AT_ONCE] = [offset, len];
         List::new(put, 1, false, AT_ONCE).of(self, elements.start, elements.end - elements.start)
+    }
+}
+
+/// Hands out the longest runs among some of a layout's elements, in parts of any length.
+pub struct RunReader<'a> {
+    layout: &'a Layout,
+    unlisted: Range<u64>,
+    /// Offsets and lengths, of which the `waiting` are still to be handed out.
+    runs: Box<[[u64; 2]; AT_ONCE]>,
+    waiting: Range<usize>,
+}
+
+impl<'a> RunReader<'a> {
+    pub fn new(layout: &'a Layout, elements: Range<u64>) -> Self {
+        Self { layout, unlisted: elements, runs: Box::new([[0; 2]; _]), waiting: 0..0 }
+    }
+
+    /// The offset and length of what is left of the run. There is an element left.
+    #[inline(always)]
+    pub fn peek(&mut self) -> [u64; 2] {
+        if self.waiting.is_empty() {
+            let listed = self.layout.list_into(&mut self.runs, &self.unlisted);
+            self.waiting = 0..listed.runs;
+            self.unlisted.start += listed.elements;
+        }
+        self.runs[self.waiting.start]
+    }
+
+    /// As [`Self::peek`] for at most so many elements, which it passes.
+    #[inline(always)]
+    pub fn take(&mut self, most: u64) -> (u64, u64) {
+        let [offset, left] = self.peek();
+        let len = most.min(left);
+        self.runs[self.waiting.start] = [offset + len, left - len];
+        self.waiting.start += usize::from(len == left);
+        (offset, len)
     }
 }
 

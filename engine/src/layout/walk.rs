@@ -107,15 +107,11 @@ fn walk_body<'a, E>(
             let numbers = [Loop { count: body.count() / table.run, stride: 1 }];
             cut((&numbers, body.count()), 0, start..end, |first, part| {
                 let offsets = |count: u64| table.slice(first as usize..(first + count) as usize);
-                visit(match part {
-                    Part::Whole(loops, _) => {
-                        Batch::once(at, Leaf::Points(offsets(loops.turns), table.run))
-                    }
-                    Part::Within(some) => Batch::once(
-                        at + some.start,
-                        Leaf::Points(offsets(1), some.end - some.start),
-                    ),
-                })
+                let (skip, count, run) = match part {
+                    Part::Whole(loops, _) => (0, loops.turns, table.run),
+                    Part::Within(some) => (some.start, 1, some.end - some.start),
+                };
+                visit(Batch::once(at + skip, Leaf::Points(offsets(count), run)))
             })
         }
         Body::Runs(table) => walk_runs(table, at, start as u32, end as u32, visit),
@@ -123,11 +119,8 @@ fn walk_body<'a, E>(
             let first = parts.partition_point(|part| part.before <= start) - 1;
             for part in parts[first..].iter().take_while(|part| part.before < end) {
                 let part_end = end.min(part.before + part.node.count);
-                part.node.walk(
-                    at.wrapping_add(part.offset),
-                    start - part.before..part_end - part.before,
-                    visit,
-                )?;
+                let within = start - part.before..part_end - part.before;
+                part.node.walk(at.wrapping_add(part.offset), within, visit)?;
                 start = part_end;
             }
             Ok(())

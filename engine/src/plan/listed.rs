@@ -29,9 +29,6 @@ impl Walk<'_> {
             (D::orient(self.src, self.dst), self.element.work(), self.src.size);
         let (layout, mut next) = (array.layout.expect("it is irregular"), range.start);
         let bytes = |elements: u64| (elements as usize * size) as isize;
-        let places = |at: (isize, isize)| {
-            (array.base.wrapping_offset(at.0), packed.base.wrapping_offset(at.1))
-        };
         // SAFETY: each batch is part of the range, and follows the one before in the packed buffer.
         unsafe {
             if layout.placement().is_some() {
@@ -60,21 +57,22 @@ impl Walk<'_> {
                         if work.takes_list(bytes(run) as usize) =>
                     {
                         self.count_listed(Counter::Points, count);
-                        let ((src, dst), list) =
-                            (D::orient(places(at).0, places(at).1), D::orient(offsets, &[]));
-                        work.run_list(
-                            self.floats,
-                            src,
-                            dst,
-                            bytes(run) as usize,
-                            &List::once(list, size),
-                        );
+                        let (src, dst) = self.addresses(D::orient(at.0, at.1));
+                        let list = &List::once(D::orient(offsets, &[]), size);
+                        work.run_list(self.floats, src, dst, bytes(run) as usize, list);
                         Ok(())
                     }
                     (Leaf::Runs(runs), &Some(Work::Copy(simd))) => {
                         self.count_listed(Counter::Ragged, count);
                         loops.each_turn(at, &mut |at| {
-                            copy_runs::<D>(simd, places(at).0, places(at).1, runs, size);
+                            let from = array.base.wrapping_offset(at.0);
+                            copy_runs::<D>(
+                                simd,
+                                from,
+                                packed.base.wrapping_offset(at.1),
+                                runs,
+                                size,
+                            );
                             Ok(())
                         })
                     }
@@ -93,11 +91,8 @@ impl Walk<'_> {
         };
         let pattern = Pattern::of_runs(runs, Pattern::FEW_RUNS, self.element.sizes, D::GATHERS)?;
         let schedule = &mut Schedule { count, ..Schedule::default() };
-        schedule.repeat(
-            &pattern,
-            if D::GATHERS { nest.clone() } else { nest.clone().reversed() },
-            self.element,
-        )?;
+        let nest = if D::GATHERS { nest.clone() } else { nest.clone().reversed() };
+        schedule.repeat(&pattern, nest, self.element)?;
         // SAFETY: its pass holds the elements of the batch.
         Some(unsafe { Walk { schedule, is_large: false, ..*self }.run(0..count) })
     }
@@ -105,11 +100,8 @@ impl Walk<'_> {
     /// For what has no kernel of its own. On the packed side, the range starts at `start`.
     #[inline(never)]
     unsafe fn rows<D: Direction>(&self, array: &End, mut start: isize, range: Range<u64>) -> Moved {
-        let (work, size) = (self.element.work(), array.size);
-        let (lowest, packed) = (
-            array.addresses(&range).start,
-            D::orient(self.src, self.dst).1.base.wrapping_offset(start),
-        );
+        let (work, size, lowest) = (self.element.work(), array.size, array.addresses(&range).start);
+        let packed = D::orient(self.src, self.dst).1.base.wrapping_offset(start);
         let mut rows =
             work.as_ref().and_then(|work| Rows::<D>::new(work, self.floats, size, lowest, packed));
         rows.iter().for_each(|_| self.count_listed(Counter::Points, range.end - range.start));

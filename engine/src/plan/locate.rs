@@ -16,23 +16,17 @@ impl Transfer<'_> {
         if !locator.can_number(self.count) {
             return Err(PlanError::TooManyLocations { count: self.count });
         }
-        let combiner = locator.combiner();
-        let room = Partials::BYTES.max(combiner.size());
+        let (combiner, size) = (locator.combiner(), locator.combiner().size());
+        let room = Partials::BYTES.max(size);
         let (mut values, mut pairs) = (vec_for::<u8>(room)?, vec_for::<u8>(room)?);
         // SAFETY: `reduce_with` asks for no more pairs than a stage holds, or else for one.
         self.scheduled(|gather| unsafe {
-            reduce_with(
-                Some(combiner),
-                combiner.size(),
-                self.count,
-                result,
-                |partial, first, count| {
-                    gather.run_piece(src, values.as_mut_ptr(), first, count)?;
-                    locator.pair_up(values.as_ptr(), first, count as usize, pairs.as_mut_ptr());
-                    combiner.run(&DefaultFloats::enter(), pairs.as_ptr(), partial, count as usize);
-                    Ok(())
-                },
-            )
+            reduce_with(Some(combiner), size, self.count, result, |partial, first, count| {
+                gather.run_piece(src, values.as_mut_ptr(), first, count)?;
+                locator.pair_up(values.as_ptr(), first, count as usize, pairs.as_mut_ptr());
+                combiner.run(&DefaultFloats::enter(), pairs.as_ptr(), partial, count as usize);
+                Ok(())
+            })
         })
     }
 }

@@ -1,13 +1,8 @@
 //! A transfer as a list of stretches, for callers that move the bytes themselves.
 
 use super::Transfer;
-use super::end::End;
-use std::collections::VecDeque;
+use crate::layout::{Layout, RunReader};
 use std::ops::Range;
-use std::ptr::null_mut;
-
-/// How many runs of a side are found with one search.
-const AT_ONCE: usize = 256;
 
 /// Elements that are contiguous on both sides. The offsets are bytes from the buffers' starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,53 +20,37 @@ impl Transfer<'_> {
     /// If `elements` reaches past [`Self::count`].
     pub fn paired_runs(&self, elements: Range<u64>) -> impl Iterator<Item = PairedRun> {
         assert!(elements.end <= self.count, "the range lies within the transfer");
-        let (src, dst) = self.ends(null_mut(), null_mut(), 0);
-        let runs = |end| Runs { end, unlisted: elements.clone(), listed: VecDeque::new() };
-        let (mut src, mut dst) = (runs(src), runs(dst));
+        let (sizes, mut left) = (self.sizes(), elements.clone());
+        let side = |layout: Option<_>| layout.map(|it| (it, RunReader::new(it, elements.clone())));
+        let mut sides = [side(self.src), side(self.dst)];
+        let stretches = std::iter::from_fn(move || {
+            (!left.is_empty()).then_some(())?;
+            let (src_offset, src_count) = next_run(&mut sides[0], sizes.0, &left);
+            let (dst_offset, dst_count) = next_run(&mut sides[1], sizes.1, &left);
+            let count = src_count.min(dst_count);
+            sides.iter_mut().flatten().for_each(|(_, runs)| _ = runs.take(count));
+            left.start += count;
+            Some(PairedRun { src_offset, dst_offset, count })
+        });
+        let mut stretches = stretches.peekable();
         std::iter::from_fn(move || {
-            let count = src.peek()?.min(dst.peek()?);
-            Some(PairedRun { src_offset: src.take(count), dst_offset: dst.take(count), count })
+            let mut run = stretches.next()?;
+            while let Some(next) = stretches.next_if(|next| {
+                next.src_offset - run.src_offset == (run.count * sizes.0 as u64) as i64
+                    && next.dst_offset - run.dst_offset == (run.count * sizes.1 as u64) as i64
+            }) {
+                run.count += next.count;
+            }
+            Some(run)
         })
     }
 }
 
-/// The longest runs of one side, each as a byte offset and a count.
-struct Runs<'a> {
-    end: End<'a>,
-    unlisted: Range<u64>,
-    listed: VecDeque<(i64, u64)>,
-}
-
-impl Runs<'_> {
-    /// How many elements the next run has.
-    fn peek(&mut self) -> Option<u64> {
-        if self.listed.is_empty() && !self.unlisted.is_empty() {
-            let Self { end, unlisted: Range { start: first, end: last }, listed } = self;
-            let _ = end.each_run(*first..*last, |at, len| {
-                let (offset, is_full) = (at.addr() as i64, listed.len() == AT_ONCE);
-                match listed.back_mut() {
-                    Some((start, count))
-                        if *start + (*count * end.size as u64) as i64 == offset =>
-                    {
-                        *count += len
-                    }
-                    _ if is_full => return Err(()),
-                    _ => listed.push_back((offset, len)),
-                }
-                *first += len;
-                Ok(())
-            });
-        }
-        self.listed.front().map(|&(_, count)| count)
-    }
-
-    /// Passes `count` elements of that run, and gives the offset of the first.
-    fn take(&mut self, count: u64) -> i64 {
-        let (offset, len) = self.listed[0];
-        self.listed[0] = (offset + (count * self.end.size as u64) as i64, len - count);
-        if len == count {
-            self.listed.pop_front();
-        }
-        offset
+/// The offset of the first element that is `left`, and how many are known to follow it.
+fn next_run(side: &mut Option<(&Layout, RunReader)>, size: usize, left: &Range<u64>) -> (i64, u64) {
+    let [at, len] = side.as_mut().map_or([left.start, left.end - left.start], |side| side.1.peek());
+    match side.as_ref().and_then(|side| Some(side.0.placement()?.locate(at))) {
+        Some((offset, row)) => (offset as i64, len.min(row.contiguous() as u64)),
+        None => ((at * size as u64) as i64, len),
     }
 }

@@ -7,6 +7,7 @@ use super::walk::Walk;
 use super::{Moved, Transfer};
 use crate::control;
 use crate::counter::Tally;
+use crate::layout::Layout;
 use std::ops::Range;
 use std::thread::{self, JoinHandle};
 
@@ -23,7 +24,8 @@ pub fn threads_for(transfer: &Transfer, count: u64) -> u64 {
     let bytes = count * transfer.element.largest() as u64;
     let threads = wanted.min(bytes / control::THREAD_BYTES.get().max(1)).min(count / GRAIN);
     // Of a repeated destination point the last value must win.
-    if threads < 2 || transfer.dst.is_some_and(|layout| layout.may_repeat()) { 1 } else { threads }
+    let may_repeat = |layout: &Layout| layout.distinct().ok() != Some(layout.count());
+    if threads < 2 || transfer.dst.is_some_and(may_repeat) { 1 } else { threads }
 }
 
 struct Share<'a>(Walk<'a>);

@@ -181,9 +181,10 @@ impl Schedule {
         let gathers = dst.packed_from().is_some();
         let (array, packed) = if gathers { (src, dst) } else { (dst, src) };
         let (layout, start, _) = (array.layout?, packed.packed_from()?, element.work()?);
-        let each = layout.repetition().1;
+        let (each, is_list) =
+            (layout.repetition().1, layout.has_points() && layout.placement().is_none());
         let most = match tables {
-            _ if layout.is_list() && element.conversion.is_none() => return None,
+            _ if is_list && element.conversion.is_none() => return None,
             Tables::Always => Pattern::FEW_RUNS.max(Pattern::GROWTH * layout.listed_runs()),
             _ => (self.count / each >= 4).then_some(Pattern::FEW_RUNS)?,
         };

@@ -9,6 +9,9 @@ use crate::kernel::{Block, DefaultFloats, Floats, Kernel, Step};
 use crate::layout::{Loops, Nest, Part, cut};
 use std::ops::Range;
 
+/// Offsets in bytes, in the source and in the destination.
+type Places = (isize, isize);
+
 /// A method that moves a range, which is not empty, needs those elements to be readable in `src` and
 /// writable in `dst`, and the two to share no byte. Its error counts the elements before the range
 /// as finished.
@@ -49,13 +52,8 @@ impl Walk<'_> {
                 _ if self.is_large && walk.can_stream() => walk.streamed(range),
                 (_, Some(pass)) if is_whole => {
                     let Nest { src, dst, ref steps } = self.schedule.nest;
-                    walk.blocks(
-                        pass,
-                        (src, dst),
-                        Loops::of(&steps[pass.depth..]),
-                        &pass.block,
-                        count,
-                    )
+                    let loops = Loops::of(&steps[pass.depth..]);
+                    walk.blocks(pass, (src, dst), loops, &pass.block, count)
                 }
                 _ => walk.pass(0, range),
             }
@@ -103,7 +101,7 @@ impl Walk<'_> {
     unsafe fn blocks(
         &self,
         pass: &Pass,
-        at: (isize, isize),
+        at: Places,
         loops: Loops<Step>,
         block: &Block,
         count: u64,
@@ -123,13 +121,7 @@ impl Walk<'_> {
     }
 
     #[inline(never)]
-    unsafe fn tiles(
-        &self,
-        pass: &Pass,
-        at: (isize, isize),
-        block: &Block,
-        tile: [usize; 2],
-    ) -> Moved {
+    unsafe fn tiles(&self, pass: &Pass, at: Places, block: &Block, tile: [usize; 2]) -> Moved {
         // SAFETY: each tile is part of the block.
         block.each_tile(tile, |by, tile| unsafe {
             self.block(pass.kernel.as_ref(), (at.0 + by.0, at.1 + by.1), tile)
@@ -138,8 +130,8 @@ impl Walk<'_> {
 
     /// Without a `kernel`, this counts the block too.
     #[inline(always)]
-    unsafe fn block(&self, kernel: Option<&Kernel>, at: (isize, isize), block: &Block) -> Moved {
-        let (src, dst) = (self.src.base.wrapping_offset(at.0), self.dst.base.wrapping_offset(at.1));
+    unsafe fn block(&self, kernel: Option<&Kernel>, at: Places, block: &Block) -> Moved {
+        let (src, dst) = self.addresses(at);
         // SAFETY: the caller vouches for the elements, and for the kernel.
         unsafe {
             let Some(kernel) = kernel else { return self.composite(at, block) };
@@ -149,11 +141,7 @@ impl Walk<'_> {
     }
 
     #[inline(never)]
-    unsafe fn composite(
-        &self,
-        at: (isize, isize),
-        block @ &Block { run, inner, outer }: &Block,
-    ) -> Moved {
+    unsafe fn composite(&self, at: Places, block @ &Block { run, inner, outer }: &Block) -> Moved {
         let (src, dst) = (self.src.size as isize, self.dst.size as isize);
         // SAFETY: as for `block`.
         unsafe {
@@ -164,14 +152,15 @@ impl Walk<'_> {
                 return self.afresh(Nest::new(at, [run, inner, outer]), Tables::Never);
             };
             self.tally.add(Counter::Combine, (run * inner.count * outer.count) as u64);
-            combiner.run_block(
-                floats,
-                self.src.base.wrapping_offset(at.0),
-                self.dst.base.wrapping_offset(at.1),
-                block,
-            );
+            let (src, dst) = self.addresses(at);
+            combiner.run_block(floats, src, dst, block);
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    pub fn addresses(&self, (src, dst): Places) -> (*mut u8, *mut u8) {
+        (self.src.base.wrapping_offset(src), self.dst.base.wrapping_offset(dst))
     }
 
     #[inline(always)]
@@ -181,7 +170,7 @@ impl Walk<'_> {
 
     /// Chooses a kernel for one block that needs no conversion, and counts it.
     #[inline(always)]
-    pub unsafe fn loose(&self, at: (isize, isize), block: &Block) -> Moved {
+    pub unsafe fn loose(&self, at: Places, block: &Block) -> Moved {
         let kernel = self.element.work().map(|work| work.kernel(block));
         let bytes = block.run * block.inner.count * block.outer.count;
         kernel.iter().for_each(|kernel| self.tally.add(kernel.counter(), bytes as u64));

@@ -1,7 +1,7 @@
 //! Splitting by chunk, against dealing the elements out one by one.
 
 use crate::transfers::{Case, Dice, coordinates_of};
-use h5slab_engine::layout::{ChunkPiece, ChunkSplit, Layout, SplitError};
+use h5slab_engine::layout::{ChunkPiece, Layout, SplitError, split_by_chunks};
 use h5slab_engine::space::{Axis, Dataspace, PointOp, SetOp};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,7 +28,7 @@ fn case_of(layout: Layout) -> Case {
 }
 
 fn split(file: &Layout, memory: &Layout, chunk: &[u64]) -> Vec<ChunkPiece> {
-    ChunkSplit::new(file, memory, chunk).unwrap().map(Result::unwrap).collect()
+    split_by_chunks(file, memory, chunk).unwrap().map(Result::unwrap).collect()
 }
 
 fn any_chunk(dice: &mut Dice, dims: &[u64]) -> Vec<u64> {
@@ -139,7 +139,7 @@ fn chunks_that_are_not_touched_cost_nothing() {
 #[test]
 fn what_cannot_be_split_is_refused() {
     let file = slab(&[4, 4], &[Axis { start: 0, stride: 2, count: 1, block: 2 }; 2]);
-    let refusal = |count, chunk| ChunkSplit::new(&file, &Layout::contiguous(count), chunk).err();
+    let refusal = |count, chunk| split_by_chunks(&file, &Layout::contiguous(count), chunk).err();
     assert_eq!(refusal(4, &[2]), Some(SplitError::RankMismatch { chunk: 1, file: 2 }));
     assert_eq!(refusal(4, &[2, 0]), Some(SplitError::EmptyChunk { dimension: 1 }));
     assert_eq!(refusal(4, &[1 << 32, 1 << 31]), Some(SplitError::ChunkTooLarge));

@@ -377,7 +377,8 @@ fn descriptions_of_one_job_give_the_same_bytes_and_schedule() {
                 .map(|from| dims[from..].iter().product::<u64>() as i64 * size as i64)
                 .collect()
         };
-        let each = |describe: &dyn Fn(&[u64], &[Axis], usize) -> Side| {
+        type Describe<'a> = &'a dyn Fn(&[u64], &[Axis], usize) -> Side;
+        let each = |describe: Describe| {
             [0, 1].map(|side| describe(&slabs[side].0, &slabs[side].1, sizes[side]))
         };
         let plain = each(&|dims, axes, size| Side::of(&mut selecting(dims, axes), None, size));

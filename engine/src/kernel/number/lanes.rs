@@ -64,11 +64,12 @@ unsafe fn each<S: Scalar, D: Scalar, const WIDTH: usize, const SRC: bool, const 
         };
         // If each step takes whole turns, its offsets stay in registers.
         if list.least * list.per_turn == pieces {
-            let (mut kept, inner, turns) = ([[0; 8]; 2], block.inner, list.least);
-            for piece in 0..pieces {
-                kept[0][piece] = if SRC { from.add(piece).read() } else { 0 };
-                kept[1][piece] = if DST { to.add(piece).read() } else { 0 };
-            }
+            let keep = |offsets: *const u32, is_listed: bool| -> [u32; 8] {
+                std::array::from_fn(
+                    |at| if is_listed && at < pieces { *offsets.add(at) } else { 0 },
+                )
+            };
+            let (kept, inner, turns) = ([keep(from, SRC), keep(to, DST)], block.inner, list.least);
             let steps = (inner.count - 1) / turns;
             return block.each_row(src, dst, |src, dst| {
                 let mut at = (src, dst);

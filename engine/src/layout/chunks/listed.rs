@@ -1,25 +1,17 @@
 //! Splits any two selections: walks their runs together, and deals them out to the chunks.
 
-use super::{Arrays, ChunkPiece, Dims};
-use crate::layout::Layout;
+use super::{Arrays, ChunkSplit, Dims};
 use crate::layout::irregular::Sequence;
 use crate::layout::lower::{self, Placed};
-use crate::layout::node::Body;
-use crate::layout::sequences::AT_ONCE;
-use crate::memory::{OutOfMemory, TryGrow, vec_for, with_room};
+use crate::layout::{Layout, RunReader};
+use crate::memory::{OutOfMemory, TryGrow, with_room};
 use smallvec::SmallVec;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-pub fn has_points(layout: &Layout) -> bool {
-    matches!(layout.root.body, Body::Points(_))
-}
-
 /// Collects one side of a piece.
-pub trait Side: Default {
+pub trait Side: Default + Send + 'static {
     fn add(&mut self, offset: u64, len: u64) -> Result<(), OutOfMemory>;
-    /// Whether it holds this many different elements, which is the most that it can.
-    fn covers(&self, count: u64, elements: u64) -> Result<bool, OutOfMemory>;
     fn lower(self) -> Result<Placed, OutOfMemory>;
 }
 
@@ -28,10 +20,6 @@ impl Side for Sequence {
     #[inline(always)]
     fn add(&mut self, offset: u64, len: u64) -> Result<(), OutOfMemory> {
         self.push_run(offset, len)
-    }
-
-    fn covers(&self, count: u64, elements: u64) -> Result<bool, OutOfMemory> {
-        Ok(count == elements)
     }
 
     fn lower(self) -> Result<Placed, OutOfMemory> {
@@ -46,17 +34,6 @@ impl Side for Vec<u64> {
         (offset..offset + len).try_for_each(|offset| self.try_push(offset))
     }
 
-    fn covers(&self, count: u64, elements: u64) -> Result<bool, OutOfMemory> {
-        if count < elements {
-            return Ok(false);
-        }
-        let mut different = vec_for(self.len())?;
-        different.extend_from_slice(self);
-        different.sort_unstable();
-        different.dedup();
-        Ok(different.len() as u64 == elements)
-    }
-
     fn lower(self) -> Result<Placed, OutOfMemory> {
         lower::points(&self, &[u64::MAX], 0)
     }
@@ -66,50 +43,41 @@ impl Side for Vec<u64> {
 struct Share<S> {
     /// The chunk's place in the row-major order of all chunks.
     number: u64,
-    count: u64,
     in_chunk: S,
     in_memory: S,
 }
 
-pub struct Pieces<S>(std::vec::IntoIter<Share<S>>);
-
-impl<S: Side> Pieces<S> {
-    pub fn new(file: &Layout, memory: &Layout, arrays: &Arrays) -> Result<Self, OutOfMemory> {
-        if file.count() == 0 {
-            return Ok(Self(Vec::new().into_iter()));
-        }
-        let (mut finder, mut partner) = (ChunkFinder::new(arrays), RunReader::new(memory));
-        let mut shares = Shares::<S> { list: Vec::new(), places: HashMap::default() };
-        file.walk(0..file.count(), |batch| {
-            batch.each_run(|mut offset, len| {
-                let end = offset + len;
-                while offset < end {
-                    let (number, within, room) = finder.locate(offset);
-                    let (in_memory, len) = partner.take(room.min(end - offset));
-                    let share = shares.of(number)?;
-                    share.count += len;
-                    share.in_chunk.add(within, len)?;
-                    share.in_memory.add(in_memory, len)?;
-                    offset += len;
-                }
-                Ok(())
-            })
-        })?;
-        shares.list.sort_unstable_by_key(|share| share.number);
-        Ok(Self(shares.list.into_iter()))
-    }
-
-    pub fn next(&mut self, arrays: &Arrays) -> Option<Result<ChunkPiece, OutOfMemory>> {
-        self.0.next().map(|Share { mut number, count, in_chunk, in_memory }| {
-            let mut origin = Dims::from_slice(&arrays.chunk);
-            for (at, size) in origin.iter_mut().zip(&arrays.file).rev() {
-                let chunks = size.div_ceil(*at);
-                (*at, number) = (*at * (number % chunks), number / chunks);
+pub fn pieces<S: Side>(
+    file: &Layout,
+    memory: &Layout,
+    arrays: Arrays,
+) -> Result<ChunkSplit, OutOfMemory> {
+    let (mut finder, all) = (ChunkFinder::new(&arrays), 0..file.count());
+    let mut partner = RunReader::new(memory, all.clone());
+    let mut shares = Shares::<S> { list: Vec::new(), places: HashMap::default() };
+    file.walk(all, |batch| {
+        batch.each_run(|mut offset, len| {
+            let end = offset + len;
+            while offset < end {
+                let (number, within, room) = finder.locate(offset);
+                let (in_memory, len) = partner.take(room.min(end - offset));
+                let share = shares.of(number)?;
+                share.in_chunk.add(within, len)?;
+                share.in_memory.add(in_memory, len)?;
+                offset += len;
             }
-            let is_whole = in_chunk.covers(count, arrays.elements_inside(&origin))?;
-            Ok(arrays.piece(origin, is_whole, in_chunk.lower()?, in_memory.lower()?))
+            Ok(())
         })
-    }
+    })?;
+    shares.list.sort_unstable_by_key(|share| share.number);
+    Ok(Box::new(shares.list.into_iter().map(move |Share { mut number, in_chunk, in_memory }| {
+        let mut origin = Dims::from_slice(&arrays.chunk);
+        for (at, size) in origin.iter_mut().zip(&arrays.file).rev() {
+            let chunks = size.div_ceil(*at);
+            (*at, number) = (*at * (number % chunks), number / chunks);
+        }
+        arrays.piece(origin, in_chunk.lower()?, in_memory.lower()?)
+    })))
 }
 
 /// The shares of the chunks met so far.
@@ -219,38 +187,5 @@ impl ChunkFinder {
             self.row_number += at / chunk * number_pitch;
             self.row_within += at % chunk * within_pitch;
         }
-    }
-}
-
-/// Hands out a layout's elements in order, in runs no longer than asked for.
-struct RunReader<'a> {
-    layout: &'a Layout,
-    /// How many elements have been listed.
-    position: u64,
-    /// Offsets and lengths, of which those from `next` to `listed` are still to be handed out.
-    runs: [[u64; 2]; AT_ONCE],
-    next: usize,
-    listed: usize,
-}
-
-impl<'a> RunReader<'a> {
-    fn new(layout: &'a Layout) -> Self {
-        Self { layout, position: 0, runs: [[0; 2]; _], next: 0, listed: 0 }
-    }
-
-    /// The layout has an element left.
-    #[inline(always)]
-    fn take(&mut self, most: u64) -> (u64, u64) {
-        if self.next == self.listed {
-            let left = self.position..self.layout.count();
-            let listed = self.layout.list_into(&mut self.runs, &left);
-            (self.next, self.listed) = (0, listed.runs);
-            self.position += listed.elements;
-        }
-        let [offset, left] = self.runs[self.next];
-        let len = most.min(left);
-        self.runs[self.next] = [offset + len, left - len];
-        self.next += usize::from(len == left);
-        (offset, len)
     }
 }

@@ -41,42 +41,24 @@ pub struct ChunkPiece {
 }
 
 /// The pieces of a pair of selections, in the row-major order of their chunks.
-pub struct ChunkSplit {
-    arrays: Arrays,
-    route: Route,
-}
+pub type ChunkSplit = Box<dyn Iterator<Item = Result<ChunkPiece, OutOfMemory>> + Send>;
 
-enum Route {
-    Regular(regular::Pieces),
-    Runs(listed::Pieces<super::irregular::Sequence>),
-    Points(listed::Pieces<Vec<u64>>),
-}
-
-impl ChunkSplit {
-    /// Pairs the k-th element of `file` with the k-th of `memory`.
-    pub fn new(file: &Layout, memory: &Layout, chunk_dims: &[u64]) -> Result<Self, SplitError> {
-        let arrays = Arrays::new(file, memory, chunk_dims)?;
-        let route = if let Some(pieces) = regular::Pieces::new(file, memory, &arrays) {
-            Route::Regular(pieces)
-        } else if listed::has_points(file) || listed::has_points(memory) {
-            Route::Points(listed::Pieces::new(file, memory, &arrays)?)
-        } else {
-            Route::Runs(listed::Pieces::new(file, memory, &arrays)?)
-        };
-        Ok(Self { arrays, route })
-    }
-}
-
-impl Iterator for ChunkSplit {
-    type Item = Result<ChunkPiece, OutOfMemory>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        match &mut self.route {
-            Route::Regular(pieces) => pieces.next(&self.arrays),
-            Route::Runs(pieces) => pieces.next(&self.arrays),
-            Route::Points(pieces) => pieces.next(&self.arrays),
-        }
-    }
+/// Pairs the k-th element of `file` with the k-th of `memory`.
+pub fn split_by_chunks(
+    file: &Layout,
+    memory: &Layout,
+    chunk_dims: &[u64],
+) -> Result<ChunkSplit, SplitError> {
+    let arrays = Arrays::new(file, memory, chunk_dims)?;
+    Ok(if file.count() == 0 {
+        Box::new(std::iter::empty())
+    } else if let Some(dimensions) = regular::dimensions(file, memory, &arrays) {
+        regular::pieces(dimensions, memory.origin, arrays)
+    } else if file.has_points() || memory.has_points() {
+        listed::pieces::<Vec<u64>>(file, memory, arrays)?
+    } else {
+        listed::pieces::<super::irregular::Sequence>(file, memory, arrays)?
+    })
 }
 
 /// The shapes of the three arrays.
@@ -112,21 +94,20 @@ impl Arrays {
         })
     }
 
-    /// How many elements of the chunk at `origin` lie within the extent.
-    fn elements_inside(&self, origin: &[u64]) -> u64 {
-        let sizes = self.file.iter().zip(&self.chunk).zip(origin);
-        sizes.map(|((&file, &chunk), &at)| chunk.min(file - at)).product()
-    }
-
-    fn piece(&self, origin: Dims, is_whole: bool, chunk: Placed, memory: Placed) -> ChunkPiece {
+    fn piece(
+        &self,
+        origin: Dims,
+        chunk: Placed,
+        memory: Placed,
+    ) -> Result<ChunkPiece, OutOfMemory> {
         let layout = |(origin, root): Placed, dims: &Dims, array_elements| {
             Layout::new(origin, root, Dims::from_slice(dims), array_elements)
         };
-        ChunkPiece {
-            origin,
-            is_whole,
-            in_chunk: layout(chunk, &self.chunk, self.chunk_elements),
-            in_memory: layout(memory, &self.memory, self.memory_elements),
-        }
+        let sizes = self.file.iter().zip(&self.chunk).zip(&origin);
+        let inside = sizes.map(|((&file, &chunk), &at)| chunk.min(file - at)).product();
+        let in_chunk = layout(chunk, &self.chunk, self.chunk_elements);
+        let is_whole = in_chunk.count() >= inside && in_chunk.distinct()? == inside;
+        let in_memory = layout(memory, &self.memory, self.memory_elements);
+        Ok(ChunkPiece { origin, is_whole, in_chunk, in_memory })
     }
 }

@@ -1,19 +1,21 @@
 //! Splits two regular selections one dimension at a time, so that no run is visited.
 
-use super::{Arrays, ChunkPiece, Dims};
-use crate::layout::Layout;
+use super::{Arrays, ChunkPiece, ChunkSplit};
 use crate::layout::irregular::Sequence;
 use crate::layout::lower::Placed;
 use crate::layout::node::Node;
+use crate::layout::{Layout, Loop, Part, cut};
 use crate::memory::OutOfMemory;
 use smallvec::SmallVec;
 use std::ops::Range;
 
-/// Counts and strides, innermost first. They number the places that they reach, in rising order.
-type Loops = SmallVec<[(u64, u64); 2]>;
+/// Innermost first. They number the places that they reach, in rising order.
+type Loops = SmallVec<[Loop; 2]>;
+/// The loops that no dimension has taken yet, innermost last.
+type Untaken = SmallVec<[Loop; 8]>;
 
 /// One dimension of the file, whose selected coordinates are numbered from 0.
-struct Dimension {
+pub struct Dimension {
     start: u64,
     count: u64,
     chunk: u64,
@@ -26,64 +28,43 @@ struct Dimension {
     numbers: Range<u64>,
 }
 
-pub struct Pieces {
-    /// Innermost first.
-    dimensions: Vec<Dimension>,
-    memory_origin: u64,
-    is_finished: bool,
+/// Innermost first. `None` unless both are regular, and the memory's loops can be cut to the file's
+/// dimensions.
+pub fn dimensions(file: &Layout, memory: &Layout, arrays: &Arrays) -> Option<Vec<Dimension>> {
+    let untaken = |layout: &Layout| Some(layout.root.as_loops()?.rev().collect::<Untaken>());
+    let (mut file_loops, mut memory_loops, mut pitch) = (untaken(file)?, untaken(memory)?, 1);
+    let dimensions = arrays.file.iter().zip(&arrays.chunk).rev().map(|(&size, &chunk)| {
+        let start = file.origin / pitch % size;
+        let in_file = take_dimension(&mut file_loops, start, size, pitch)?;
+        let count = in_file.iter().map(|turns| turns.count).product();
+        let in_memory = take_places(&mut memory_loops, count)?;
+        pitch *= size;
+        let mut along =
+            Dimension { start, count, chunk, in_file, in_memory, origin: 0, numbers: 0..0 };
+        along.enter_chunk_of(0);
+        Some(along)
+    });
+    dimensions.collect()
 }
 
-impl Pieces {
-    /// `None` unless both are regular, and the memory's loops can be cut to the file's dimensions.
-    pub fn new(file: &Layout, memory: &Layout, arrays: &Arrays) -> Option<Self> {
-        if file.count() == 0 {
-            return None;
-        }
-        let innermost_last = |layout: &Layout| {
-            let mut loops: SmallVec<[_; 8]> = layout.root.counts_and_strides()?.collect();
-            loops.reverse();
-            Some(loops)
-        };
-        let (mut file_loops, mut memory_loops) = (innermost_last(file)?, innermost_last(memory)?);
-        let mut dimensions = Vec::with_capacity(arrays.file.len());
-        let mut pitch = 1;
-        for (&size, &chunk) in arrays.file.iter().zip(&arrays.chunk).rev() {
-            let start = file.origin / pitch % size;
-            let in_file = take_dimension(&mut file_loops, start, size, pitch)?;
-            let count = places(&in_file);
-            let in_memory = take_places(&mut memory_loops, count)?;
-            let mut dimension =
-                Dimension { start, count, chunk, in_file, in_memory, origin: 0, numbers: 0..0 };
-            dimension.enter_chunk_of(0);
-            dimensions.push(dimension);
-            pitch *= size;
-        }
-        Some(Self { dimensions, memory_origin: memory.origin, is_finished: false })
-    }
-
-    pub fn next(&mut self, arrays: &Arrays) -> Option<Result<ChunkPiece, OutOfMemory>> {
-        if self.is_finished {
-            return None;
-        }
-        let piece = self.piece(arrays);
-        self.is_finished = !self.dimensions.iter_mut().any(Dimension::advance);
+pub fn pieces(mut dimensions: Vec<Dimension>, memory_origin: u64, arrays: Arrays) -> ChunkSplit {
+    let mut has_more = true;
+    Box::new(std::iter::from_fn(move || {
+        let piece = has_more.then(|| piece(&dimensions, memory_origin, &arrays))?;
+        has_more = dimensions.iter_mut().any(Dimension::advance);
         Some(piece)
-    }
+    }))
+}
 
-    fn piece(&self, arrays: &Arrays) -> Result<ChunkPiece, OutOfMemory> {
-        let (mut chunk, mut memory) = ((0u64, Node::run(1)), (self.memory_origin, Node::run(1)));
-        let mut pitch = 1;
-        for dimension in &self.dimensions {
-            let Dimension { start, origin, in_file, in_memory, numbers, .. } = dimension;
-            chunk.0 = chunk.0.wrapping_add(start.wrapping_sub(*origin).wrapping_mul(pitch));
-            chunk = repeat_at(chunk, in_file, pitch, numbers.clone())?;
-            memory = repeat_at(memory, in_memory, 1, numbers.clone())?;
-            pitch *= dimension.chunk;
-        }
-        let origin: Dims = self.dimensions.iter().rev().map(|along| along.origin).collect();
-        let is_whole = chunk.1.count == arrays.elements_inside(&origin);
-        Ok(arrays.piece(origin, is_whole, chunk, memory))
+fn piece(all: &[Dimension], memory: u64, arrays: &Arrays) -> Result<ChunkPiece, OutOfMemory> {
+    let (mut chunk, mut memory, mut pitch) = ((0u64, Node::run(1)), (memory, Node::run(1)), 1);
+    for along in all {
+        chunk.0 = chunk.0.wrapping_add(along.start.wrapping_sub(along.origin).wrapping_mul(pitch));
+        along.repeat(&mut chunk, &along.in_file, pitch)?;
+        along.repeat(&mut memory, &along.in_memory, 1)?;
+        pitch *= along.chunk;
     }
+    arrays.piece(all.iter().rev().map(|along| along.origin).collect(), chunk, memory)
 }
 
 impl Dimension {
@@ -96,7 +77,7 @@ impl Dimension {
 
     fn enter_chunk_of(&mut self, number: u64) {
         let (mut coordinate, mut rest) = (self.start, number);
-        for &(count, stride) in &self.in_file {
+        for &Loop { count, stride } in &self.in_file {
             coordinate += rest % count * stride;
             rest /= count;
         }
@@ -106,27 +87,42 @@ impl Dimension {
 
     fn number_at_or_below(&self, coordinate: u64) -> u64 {
         let mut rest = coordinate - self.start;
-        self.in_file.iter().rev().fold(0, |number, &(count, stride)| {
+        self.in_file.iter().rev().fold(0, |number, &Loop { count, stride }| {
             let turn = (rest / stride).min(count - 1);
             rest -= turn * stride;
             number * count + turn
         })
     }
-}
 
-fn places(loops: &[(u64, u64)]) -> u64 {
-    loops.iter().map(|(count, _)| count).product()
+    /// Repeats `inner` at those places of `loops` that lie in the chunk. Offsets wrap, as the places
+    /// before the chunk have none in it.
+    fn repeat(&self, inner: &mut Placed, loops: &[Loop], pitch: u64) -> Result<(), OutOfMemory> {
+        let mut several = None;
+        cut((loops, self.count), 0, self.numbers.clone(), |at, part| {
+            let Part::Whole(loops, count) = part else { unreachable!("a place has no parts") };
+            let place = |(offset, node): &mut Placed| {
+                *offset = offset.wrapping_add(at.wrapping_mul(pitch));
+                loops
+                    .iter()
+                    .for_each(|turns| node.repeat(turns.count, turns.stride.wrapping_mul(pitch)));
+            };
+            if count == self.numbers.end - self.numbers.start {
+                place(inner);
+                return Ok(());
+            }
+            let mut part = inner.clone();
+            place(&mut part);
+            several.get_or_insert_with(Sequence::default).push(part.0, part.1)
+        })?;
+        several.map_or(Ok(()), |parts: Sequence| parts.finish().map(|joined| *inner = joined))
+    }
 }
 
 /// Takes the loops that move along one dimension, and undoes their fusion with the next one.
-fn take_dimension(
-    loops: &mut SmallVec<[(u64, u64); 8]>,
-    start: u64,
-    size: u64,
-    pitch: u64,
-) -> Option<Loops> {
+fn take_dimension(loops: &mut Untaken, start: u64, size: u64, pitch: u64) -> Option<Loops> {
     let (mut taken, mut room) = (Loops::new(), size - 1 - start);
-    while let Some(&(count, stride)) = loops.last().filter(|(_, stride)| *stride < size * pitch) {
+    while let Some(&Loop { count, stride }) = loops.last().filter(|last| last.stride < size * pitch)
+    {
         let step = stride / pitch;
         let here = count.min(room / step.max(1) + 1);
         let carries_over = here * step == size && count.is_multiple_of(here);
@@ -135,74 +131,28 @@ fn take_dimension(
         }
         loops.pop();
         if here < count {
-            loops.push((count / here, size * pitch));
+            loops.push(Loop { count: count / here, stride: size * pitch });
         }
-        taken.push((here, step));
+        taken.push(Loop { count: here, stride: step });
         room -= (here - 1) * step;
     }
     Some(taken)
 }
 
 /// Takes the innermost loops that reach `wanted` places, cutting the last if need be.
-fn take_places(loops: &mut SmallVec<[(u64, u64); 8]>, mut wanted: u64) -> Option<Loops> {
+fn take_places(loops: &mut Untaken, mut wanted: u64) -> Option<Loops> {
     let mut taken = Loops::new();
     while wanted > 1 {
-        let (count, stride) = loops.pop()?;
+        let Loop { count, stride } = loops.pop()?;
         let here = count.min(wanted);
         if !count.max(wanted).is_multiple_of(here) {
             return None;
         }
         if here < count {
-            loops.push((count / here, stride * here));
+            loops.push(Loop { count: count / here, stride: stride * here });
         }
-        taken.push((here, stride));
+        taken.push(Loop { count: here, stride });
         wanted /= here;
     }
     Some(taken)
-}
-
-/// Repeats `inner` at the places of `loops` that have these `numbers`. Offsets wrap, as the places
-/// before the chunk have none in it.
-fn repeat_at(
-    inner: Placed,
-    loops: &[(u64, u64)],
-    pitch: u64,
-    numbers: Range<u64>,
-) -> Result<Placed, OutOfMemory> {
-    let Some((&(_, stride), inside)) = loops.split_last() else { return Ok(inner) };
-    let (each, stride) = (places(inside), stride.wrapping_mul(pitch));
-    let at_turn =
-        |(offset, node): Placed, turn: u64| (offset.wrapping_add(turn.wrapping_mul(stride)), node);
-    let part_of_turn = |inner, numbers: Range<u64>| {
-        let turn = numbers.start / each;
-        let within = numbers.start - turn * each..numbers.end - turn * each;
-        repeat_at(at_turn(inner, turn), inside, pitch, within)
-    };
-    let whole = numbers.start.div_ceil(each)..numbers.end / each;
-    let whole_turns = |inner| {
-        let (offset, mut node) = at_turn(inner, whole.start);
-        for &(count, stride) in inside {
-            node.repeat(count, stride * pitch);
-        }
-        node.repeat(whole.end - whole.start, stride);
-        (offset, node)
-    };
-    let (head, tail) = (numbers.start..whole.start * each, whole.end * each..numbers.end);
-    if head.is_empty() && tail.is_empty() {
-        return Ok(whole_turns(inner));
-    }
-    if numbers.start / each == (numbers.end - 1) / each {
-        return part_of_turn(inner, numbers);
-    }
-    let parts = [
-        (!head.is_empty()).then(|| part_of_turn(inner.clone(), head)),
-        (!whole.is_empty()).then(|| Ok(whole_turns(inner.clone()))),
-        (!tail.is_empty()).then(|| part_of_turn(inner, tail)),
-    ];
-    let mut sequence = Sequence::default();
-    for part in parts.into_iter().flatten() {
-        let (offset, node) = part?;
-        sequence.push(offset, node)?;
-    }
-    sequence.finish()
 }

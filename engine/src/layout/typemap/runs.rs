@@ -29,20 +29,12 @@ impl<E, F: FnMut(BasicRun) -> Result<(), E>> Joiner<F> {
             open => open.replace(run).map_or(Ok(()), &mut self.visit),
         }
     }
-
-    fn finish(self) -> Result<(), E> {
-        self.open.map_or(Ok(()), self.visit)
-    }
 }
 
 impl BasicRun {
     fn after(&self, elements: u64) -> i64 {
         self.offset.wrapping_add_unsigned(elements.wrapping_mul(self.basic.size as u64))
     }
-}
-
-fn check_position(position: u64, count: u64) -> Result<(), TypeMapError> {
-    if position > count { Err(TypeMapError::PastTheEnd { position, count }) } else { Ok(()) }
 }
 
 impl TypeMap {
@@ -52,10 +44,7 @@ impl TypeMap {
         position: u64,
         visit: impl FnMut(BasicRun) -> Result<(), E>,
     ) -> Result<Result<(), E>, TypeMapError> {
-        check_position(position, self.count())?;
-        let (mut runs, last) = (Joiner { open: None, visit }, self.entries.len() - 1);
-        let walk = self.walk(&self.entries[last], &self.turns[last], 0, position, &mut runs);
-        Ok(walk.and_then(|()| runs.finish()))
+        self.each_run_in((&Layout::contiguous(1), 0), position, visit)
     }
 
     /// How many basic elements `layout` selects, if this is the map of one of its elements.
@@ -73,8 +62,9 @@ impl TypeMap {
     ) -> Result<Result<(), E>, TypeMapError> {
         let count = self.count_in(layout)?;
         array_bytes(layout, size)?;
-        check_position(position, count)?;
-        if position == count {
+        if position > count {
+            return Err(TypeMapError::PastTheEnd { position, count });
+        } else if position == count {
             return Ok(Ok(()));
         }
         let (first, mut skip) = (position / self.count(), position % self.count());
@@ -86,7 +76,7 @@ impl TypeMap {
                 self.walk(&elements, &self.whole, 0, std::mem::take(&mut skip), &mut runs)
             })
         });
-        Ok(walk.and_then(|()| runs.finish()))
+        Ok(walk.and_then(|()| runs.open.map_or(Ok(()), runs.visit)))
     }
 
     /// Visits all but the first `skip` elements of `entry`, whose offset counts from `base`.

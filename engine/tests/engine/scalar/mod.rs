@@ -51,6 +51,15 @@ impl Dice {
         )
     }
 
+    /// One of up to 8 bytes whose padding is constant, as the kernels for odd widths take.
+    fn odd_integer(&mut self, size: u16) -> Datatype {
+        let precision = 1 + self.below(8 * size);
+        let (order, offset) = (self.pick(&[Little, Big]), self.below(8 * size - precision + 1));
+        let [below, above] = [(); 2].map(|()| self.pick(&[Padding::Zero, Padding::One]));
+        let (bits, signed) = (Bits { order, offset, precision, below, above }, self.below(2) == 0);
+        Datatype::atomic(size.into(), Class::Integer(Integer { bits, signed })).unwrap()
+    }
+
     fn number(&mut self) -> Datatype {
         let (size, bits) = self.bits();
         if self.below(2) == 0 {
@@ -238,6 +247,20 @@ fn random_layouts_convert_exactly() {
 }
 
 #[test]
+fn integers_of_odd_widths_convert_exactly() {
+    let (mut dice, machine) = (Dice::new(), with_kernels());
+    for round in 0..320 {
+        let (odd, size) = (dice.odd_integer(1 + round % 8), 1 + dice.below(8));
+        let plain = machine[usize::from(dice.below(machine.len() as u16))].clone();
+        for other in [plain, dice.odd_integer(size)] {
+            let count = dice.pick(&[1, 7, 70, 300]);
+            check(&odd, &other, &dice.samples(&odd, count));
+            check(&other, &odd, &dice.samples(&other, count));
+        }
+    }
+}
+
+#[test]
 fn every_short_float_converts_exactly() {
     let bytes: Vec<u8> = (0..=u8::MAX).collect();
     for src in tiny() {
@@ -289,7 +312,8 @@ fn staged_kernels_stay_between_the_guards() {
     let mut dice = Dice::new();
     let (mut from, mut to) = (Guarded::new(32768), Guarded::new(32768));
     let complex = Datatype::complex_ieee(8, Little);
-    let staged = [halves(), vec![tiny()[0].clone(), long_double(), complex]].concat();
+    let odd = [2, 3, 6].map(|size| dice.odd_integer(size)).to_vec();
+    let staged = [halves(), odd, vec![tiny()[0].clone(), long_double(), complex]].concat();
     for (half, other) in
         staged.iter().flat_map(|half| with_kernels().into_iter().map(move |other| (half, other)))
     {
