@@ -5,9 +5,8 @@
 use super::element::Element;
 use super::end::End;
 use super::order;
-use super::staged::Stage;
 use crate::counter::Counter;
-use crate::kernel::{Block, Kernel, Pattern};
+use crate::kernel::{Block, Kernel, Pattern, Stage};
 use crate::layout::{Loops, Nest, split_run};
 
 /// Runs of this many elements are converted where they lie.

@@ -5,10 +5,8 @@ use super::schedule::Way;
 use super::walk::Walk;
 use super::{Moved, PlanError};
 use crate::counter::Counter;
-use crate::kernel::StageOf;
+use crate::kernel::Stage;
 use std::ops::Range;
-
-pub type Stage = StageOf<8192>;
 
 impl Walk<'_> {
     /// Block by block, the range is gathered, converted, and scattered or combined.

@@ -4,7 +4,7 @@ use crate::convert::{Conversion, ConvertError, Hooks, Stopped};
 use crate::datatype::{ByteOrder, Datatype};
 use crate::kernel::Simd;
 
-const BLOCK: usize = 256;
+const BLOCK: usize = 128;
 
 #[derive(Debug)]
 pub struct Truth {
@@ -25,6 +25,7 @@ impl Truth {
         })
     }
 
+    #[inline(never)]
     pub unsafe fn run(&self, src: *const u8, dst: *mut u8, count: usize) -> Result<(), Stopped> {
         let Self { widen, store } = self;
         let (mut doubles, mut quadruples) = ([0u64; BLOCK], [0u128; BLOCK]);

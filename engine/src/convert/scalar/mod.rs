@@ -217,6 +217,7 @@ impl Run<'_> {
 
     /// # Safety
     /// See [`Run`]. The kernels are those of the conversion.
+    #[inline(never)]
     unsafe fn screened(
         &self,
         convert: &Chain,

@@ -95,6 +95,7 @@ impl Chain {
 
     /// # Safety
     /// As for [`NumberKernel::run`].
+    #[inline(never)]
     pub unsafe fn run(&self, floats: &DefaultFloats, src: *const u8, dst: *mut u8, count: usize) {
         let mut stages = [Stage::new(), Stage::new()];
         let stages = stages.each_mut().map(Stage::start);
