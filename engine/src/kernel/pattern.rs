@@ -253,6 +253,9 @@ impl PatternKernel {
 
 /// Whether a shuffle packs so many numbers at once that a second pass costs less than loading each.
 fn is_better_staged(pattern: &Pattern, inner: Step, numbers: &NumberKernel) -> bool {
+    if pattern.sizes.0 == 8 {
+        return false;
+    }
     let (bytes, each) = (pattern.run * pattern.sizes.0, pattern.starts.len());
     let packed = Step { dst: (each * bytes) as isize, ..inner };
     let gather = Shuffle::new(

@@ -44,19 +44,19 @@ unsafe fn each<S: Scalar, D: Scalar, const WIDTH: usize, const SRC: bool, const 
     swaps: Swaps,
 ) {
     let lanes = const { lanes_for(size_of::<S>(), size_of::<D>()) };
-    if const { WIDTH >= lanes_for(size_of::<S>(), size_of::<D>()) } {
-        unreachable!("a register has several pieces");
-    }
     let (pieces, from, to) = (lanes / WIDTH, list.src.as_ptr(), list.dst.as_ptr());
     // SAFETY: each start has at least `pieces` pieces, and a listed side an offset for each.
     unsafe {
-        let orders = Orders::new::<S, D>(swaps);
+        let (orders, is_swapped) = (Orders::new::<S, D>(swaps), swaps.src || swaps.dst);
         let step = |src: *const u8, dst: *mut u8, index: usize, [from, to]: [*const u32; 2]| {
             let value = match SRC {
                 true => fill(src, from.add(index), WIDTH * size_of::<S>(), pieces),
                 false => load(src.add(index * size_of::<S>()), lanes * size_of::<S>()),
             };
-            let value = vector::convert::<_, S, D>(value, orders);
+            let value = match is_swapped {
+                true => vector::convert::<_, S, D>(value, orders),
+                false => vector::cast::<_, S, D>(value),
+            };
             match DST {
                 true => empty(value, dst, to.add(index), WIDTH * size_of::<D>(), pieces),
                 false => store(value, dst.add(index * size_of::<D>()), lanes * size_of::<D>()),
@@ -122,7 +122,8 @@ unsafe fn fill(base: *const u8, offsets: *const u32, bytes: usize, pieces: usize
             2 => _mm256_zextsi128_si256(lanes!(_mm_setr_epi16, i16, 0 1 2 3 4 5 6 7)),
             4 => lanes!(_mm256_setr_epi32, i32, 0 1 2 3 4 5 6 7),
             8 => lanes!(_mm256_setr_epi64x, i64, 0 1 2 3),
-            _ => _mm256_loadu2_m128i(at(1).cast(), at(0).cast()),
+            16 if pieces == 2 => _mm256_loadu2_m128i(at(1).cast(), at(0).cast()),
+            _ => load(at(0), bytes),
         }
     }
 }
@@ -152,10 +153,11 @@ unsafe fn empty(value: __m256i, base: *mut u8, offsets: *const u32, bytes: usize
             8 => {
                 lanes!(_mm_extract_epi64, u64, low[0] => 0, low[1] => 1, high[0] => 2, high[1] => 3)
             }
-            _ => {
+            16 if pieces == 2 => {
                 _mm_storeu_si128(at(0).cast(), low);
                 _mm_storeu_si128(at(1).cast(), high);
             }
+            _ => store(value, at(0), bytes),
         }
     }
 }

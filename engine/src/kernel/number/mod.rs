@@ -213,7 +213,7 @@ impl LaneKernel {
 
     /// The numbers in a piece, for runs of this many.
     pub(super) fn width_for(&self, run: usize) -> usize {
-        (1 << run.ilog2()).min(self.lanes / 2)
+        (1 << run.ilog2()).min(4)
     }
 
     /// # Safety
