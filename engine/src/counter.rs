@@ -109,7 +109,9 @@ pub fn add(counter: Counter, n: u64) {
 #[inline(always)]
 pub fn add_to_each<const N: usize>(counters: [Counter; N], n: u64) {
     let tally = Tally::own();
-    counters.into_iter().for_each(|counter| tally.add(counter, n));
+    for &counter in &counters {
+        tally.add(counter, n);
+    }
 }
 
 /// Lowers a [`Class::Level`]. One thread's share may wrap below zero; the sum does not.

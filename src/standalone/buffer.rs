@@ -16,6 +16,7 @@ use h5slab_engine::kernel::copy::Gather;
 use h5slab_engine::layout::Coordinates;
 use h5slab_engine::plan::{self, SmallCopy};
 use h5slab_engine::space::MAX_RANK;
+use std::mem::ManuallyDrop;
 
 /// Packs the selected elements of `src_buf` into `dst_buf`, and calls `op` with each bufferful.
 /// `dst_buf_size` rounds down to whole elements. `op` may be null if they all fit.
@@ -59,16 +60,11 @@ pub unsafe extern "C" fn H5Dscatter(
     dst_buf: *mut c_void,
 ) -> herr_t {
     enter(c"H5Dscatter", -1, || {
+        // It owns nothing, and the call that would drop it shows in the time of a tiny scatter.
+        let elements = ManuallyDrop::new(Elements::Copied(Standalone::element_size(type_id)?));
         // SAFETY: the caller vouches for the buffers and the callback.
-        unsafe {
-            scatter_handed(
-                op,
-                op_data,
-                &Elements::Copied(Standalone::element_size(type_id)?),
-                dst_space_id,
-                dst_buf,
-            )
-        }
+        unsafe { scatter_handed(op, op_data, &elements, dst_space_id, dst_buf)? };
+        Ok(0)
     })
 }
 

@@ -15,6 +15,8 @@ use std::sync::Arc;
 /// A list saves a longer run nothing.
 const LONGEST_FOLDED_BYTES: usize = 128;
 
+const RUNS_THAT_HIDE_A_SET_UP: usize = 16384;
+
 /// Loops that reach so far are unlikely to stay in a cache.
 const FAR_BYTES: usize = 16 << 20;
 
@@ -108,6 +110,7 @@ pub struct PatternKernel {
 enum Form {
     /// The shuffle takes what it can, and leaves the rest to the table.
     Listed(Table, Listed, Option<Shuffle>),
+    Masked(Shuffle),
     Windows(WindowKernel),
 }
 
@@ -128,19 +131,26 @@ impl Work {
         sizes: (usize, usize),
     ) -> Option<(Kernel, usize)> {
         let by_runs = self.suits_runs_of(run);
-        if loops.is_empty() || by_runs && run * sizes.1 > LONGEST_FOLDED_BYTES {
-            return None;
-        }
+        let [inner, ..] = loops else { return None };
+        let folds = inner.count <= SHORT_PATTERN && !(by_runs && matches!(self, Work::Convert(_)));
+        let wants_table = folds || !by_runs;
+        // Windows under a mask are the same kernel as the even one, less its set-up for each block.
+        let saves_set_up = || {
+            let runs = inner.count * loops.get(1).map_or(1, |outer| outer.count);
+            self.simd().permutes_bytes() && runs < RUNS_THAT_HIDE_A_SET_UP
+        };
+        let is_slower = match even.counter() {
+            _ if by_runs && run * sizes.1 > LONGEST_FOLDED_BYTES => true,
+            _ if wants_table => false,
+            Counter::Permute => !saves_set_up(),
+            Counter::Strided => run * sizes.1 > Shuffle::LONGEST_THAT_GAINS,
+            _ => false,
+        };
+        (!is_slower).then_some(())?;
         let mut pattern = Pattern { starts: vec![(0, 0)], run, sizes };
-        let folded =
-            if by_runs && matches!(self, Work::Convert(_)) { 0 } else { pattern.fold(loops) };
-        let wants_table = folded > 0 || !by_runs;
-        // Windows under a mask are the same kernel as the even one, less its set-up.
-        let is_slower =
-            !wants_table && even.counter() == Counter::Permute && !self.simd().permutes_bytes();
-        let kernel = (!is_slower).then(|| {
-            PatternKernel::new(self, &pattern, &loops[folded..], wants_table, Counter::Strided)
-        })??;
+        let folded = if folds { pattern.fold(loops) } else { 0 };
+        let kernel =
+            PatternKernel::new(self, &pattern, &loops[folded..], wants_table, Counter::Strided)?;
         Some((Kernel::Pattern(Arc::new(kernel)), folded))
     }
 
@@ -168,6 +178,7 @@ impl PatternKernel {
             .iter()
             .any(|step| step.count * step.src.abs().max(step.dst.abs()) as usize >= FAR_BYTES);
         let shuffle = |unit: usize| {
+            (run * size <= Shuffle::LONGEST_THAT_GAINS).then_some(())?;
             let shuffle =
                 Shuffle::new(pattern.moves(unit, |index| pattern.starts[index].1), inner, simd);
             shuffle.filter(Shuffle::beats_plain_moves).map(|found| found.fetching(is_far))
@@ -188,8 +199,13 @@ impl PatternKernel {
             }
             Work::Combine(_) => (None, Counter::Combine),
         };
-        (wants_table || shuffle.is_some())
-            .then(|| Self::listed(work, pattern, inner, shuffle, counter))?
+        match shuffle {
+            Some(shuffle) if simd.permutes_bytes() => {
+                Some(Self { form: Form::Masked(shuffle), run: run * size, least: 1, counter })
+            }
+            None if !wants_table => None,
+            _ => Self::listed(work, pattern, inner, shuffle, counter),
+        }
     }
 
     /// For the numbers of a record, or any others that no loop of a stage would take.
@@ -234,6 +250,10 @@ impl PatternKernel {
         unsafe {
             let (table, listed, shuffle) = match &self.form {
                 Form::Listed(table, listed, shuffle) => (table, listed, shuffle),
+                Form::Masked(shuffle) => {
+                    let Block { inner, outer, .. } = block;
+                    return shuffle.run_followed(src, dst, inner.count, outer, outer.count);
+                }
                 Form::Windows(windows) => return windows.run(held(floats), src, dst, block),
             };
             let listed = |src: *const u8, dst: *mut u8, block: &Block| {

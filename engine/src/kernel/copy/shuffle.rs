@@ -49,6 +49,8 @@ pub struct Shuffle {
 impl Shuffle {
     /// Every instruction set takes a move of this many bytes.
     pub const LONGEST_MOVE: usize = NARROW;
+    /// No window holds enough longer ones to beat plain moves.
+    pub const LONGEST_THAT_GAINS: usize = VECTOR / 3;
 
     /// `None` if the CPU or the moves do not allow it. Without masks they must fill each turn of the
     /// destination, and come in its order.
@@ -186,8 +188,8 @@ impl Shuffle {
         }
     }
 
-    /// Takes a block whose inner loop has the strides that it was made for. Where a window would
-    /// pass the end, `rest` is given at least `least` inner turns.
+    /// Without masks, takes a block whose inner loop has the strides that it was made for. Where a
+    /// window would pass the end, `rest` is given at least `least` inner turns.
     ///
     /// # Safety
     /// The contract of the module above holds for the pattern's moves in each turn.
@@ -203,9 +205,6 @@ impl Shuffle {
         let (inner, outer, mut rows) = (&block.inner, &block.outer, block.outer.count);
         // SAFETY: what follows each window is a later row, or turns that `rest` takes afterwards.
         unsafe {
-            if self.is_masked {
-                return self.run_followed(src, dst, inner.count, outer, rows);
-            }
             if rows > 1
                 && (NARROW as isize..=SMALLEST_PAGE).contains(&outer.src)
                 && outer.dst == inner.count as isize * inner.dst
