@@ -1,6 +1,7 @@
 //! Arrays that have a shape and strides of their own.
 
 use super::abi::{h5slab_memory_t, h5slab_plan_options_t};
+use crate::abi::{H5S_ALL, H5S_BLOCK, hid_t};
 use crate::argument;
 use crate::failure::{Failure, Result};
 use h5slab_engine::layout::{Layout, Strides};
@@ -36,6 +37,22 @@ impl<'a> Memory<'a> {
         }
         // SAFETY: the promise of `new`.
         Ok(unsafe { argument::optional_array(dims, rank) })
+    }
+
+    /// The array, if `space` means all of it and its elements have `size` bytes. A packed buffer has
+    /// the shape of the `other` side.
+    #[inline(always)]
+    fn all_of(&self, space: hid_t, size: usize, other: &Self) -> Option<Strides<'a>> {
+        let h5slab_memory_t { strides, dims, element_size, .. } = *self.told;
+        let dims = match space {
+            H5S_ALL => self.dims(),
+            H5S_BLOCK if dims.is_null() && strides.is_null() => other.dims(),
+            _ => return None,
+        };
+        let dims = dims.ok()?.filter(|_| element_size == 0 || element_size == size)?;
+        // SAFETY: the promise of `new`.
+        let strides = unsafe { argument::optional_array(strides, dims.len()) };
+        Some(Strides { dims, strides, size })
     }
 
     /// All of the array, if its shape is known.
@@ -82,6 +99,12 @@ impl<'a> Memories<'a> {
     pub unsafe fn of(options: &'a h5slab_plan_options_t) -> Self {
         // SAFETY: the same contract.
         unsafe { Self(Memory::new(&options.src, "src"), Memory::new(&options.dst, "dst")) }
+    }
+
+    /// Both arrays, if the spaces mean all of each.
+    #[inline(always)]
+    pub fn all_of(&self, (src, dst): (hid_t, hid_t), size: usize) -> Option<[Strides<'a>; 2]> {
+        Some([self.0.all_of(src, size, &self.1)?, self.1.all_of(dst, size, &self.0)?])
     }
 
     /// Calls `body` with `sides` placed in the two arrays, whose elements have these sizes.

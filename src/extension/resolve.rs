@@ -44,6 +44,15 @@ impl Elements {
         })
     }
 
+    /// The size of an element, if its bytes stay as they are.
+    pub fn copied_size(&self) -> Option<usize> {
+        match self {
+            Self::Copied(size) => Some(*size),
+            Self::Converted(conversion, _) => conversion.is_copy().then(|| conversion.src_size()),
+            Self::Combined(..) => None,
+        }
+    }
+
     pub fn sizes(&self) -> (usize, usize) {
         match self {
             Self::Copied(size) => (*size, *size),

@@ -10,7 +10,7 @@ use crate::host::Host;
 use crate::host::enter;
 use crate::{Library, argument};
 use core::ffi::c_void;
-use h5slab_engine::plan::Transfer;
+use h5slab_engine::plan::{Transfer, try_small_assignment};
 
 /// Copies the k-th selected element of `src_buf` to the k-th selected element of `dst_buf`. The
 /// selections may differ in rank and shape, but not in count. One space may be `H5S_BLOCK`, a
@@ -75,6 +75,14 @@ pub unsafe extern "C" fn h5slab_transfer(
         let options = read_options(options)?;
         let elements = Elements::with_options(src_type, dst_type, &options)?;
         let (spaces, memories) = ((src_space, dst_space), Memories::of(&options));
+        if let Some(size) = elements.copied_size()
+            && let Some([src, dst]) = memories.all_of(spaces, size)
+            && !src_buf.is_null()
+            && !dst_buf.is_null()
+            && try_small_assignment([&src, &dst], src_buf.cast(), dst_buf.cast()).is_some()
+        {
+            return Ok(0);
+        }
         with_transfer(spaces, memories, &elements, |transfer| {
             run_whole(&transfer, src_buf, dst_buf)
         })

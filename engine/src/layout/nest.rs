@@ -19,21 +19,25 @@ pub struct Nest {
 }
 
 impl Nest {
-    /// Loops of one turn are dropped, and those that line up on both sides are fused.
     #[inline]
     pub fn new((src, dst): (isize, isize), loops: impl IntoIterator<Item = Step>) -> Self {
-        let mut steps = Steps::new();
-        for next in loops.into_iter().filter(|step| step.count != 1) {
-            let follows = |inner: &Step| {
-                let after = |stride: isize| stride.checked_mul(inner.count as isize);
-                (after(inner.src), after(inner.dst)) == (Some(next.src), Some(next.dst))
-            };
-            match steps.last_mut() {
-                Some(inner) if follows(inner) => inner.count *= next.count,
-                _ => steps.push(next),
+        let mut nest = Self { src, dst, steps: Steps::new() };
+        loops.into_iter().for_each(|step| nest.push(step));
+        nest
+    }
+
+    /// Puts a loop around it. One of a single turn is dropped, and one that lines up is fused.
+    #[inline(always)]
+    pub fn push(&mut self, next: Step) {
+        let after =
+            |last: &Step| [last.src, last.dst].map(|by| by.checked_mul(last.count as isize));
+        match self.steps.last_mut() {
+            _ if next.count == 1 => {}
+            Some(last) if after(last) == [Some(next.src), Some(next.dst)] => {
+                last.count *= next.count
             }
+            _ => self.steps.push(next),
         }
-        Self { src, dst, steps }
     }
 
     /// From counts and strides to a packed destination, in which the innermost turn has `size` bytes.

@@ -107,8 +107,7 @@ impl Layout {
         let is_whole = self.count() == has && self.is_one_run();
         let regular = self.root.as_loops().filter(|_| !is_whole);
         let selected = regular.and_then(|loops| within(&whole.steps, [self.origin], loops, size));
-        let (is_selection, array) =
-            (is_whole || selected.is_some(), Steps::from_slice(&whole.steps));
+        let (is_selection, array) = (is_whole || selected.is_some(), whole.steps.clone());
         let counts = array.iter().filter(|_| !is_selection && u32::try_from(has).is_ok());
         let reciprocals = counts.map(|step| u64::MAX / step.count as u64 + 1).collect();
         let nest = selected.unwrap_or(whole);

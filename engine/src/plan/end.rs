@@ -1,9 +1,8 @@
 //! One end of a transfer: a buffer, and where in it the elements lie.
 
 use crate::kernel::Step;
-use crate::layout::{Layout, placed_overlap};
+use crate::layout::{Layout, Placement, placed_overlap};
 use crate::memory::OutOfMemory;
-use std::borrow::Cow;
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
@@ -47,11 +46,7 @@ impl<'a> End<'a> {
     /// element of an array counts, also outside the range.
     #[inline(always)]
     pub fn overlaps(&self, other: &Self, range: &Range<u64>) -> Result<bool, OutOfMemory> {
-        if self.lies_apart_from(other, range) {
-            Ok(false)
-        } else {
-            self.shares_a_byte(*other, range)
-        }
+        Ok(!self.lies_apart_from(other, range) && self.shares_a_byte(*other, range)?)
     }
 
     /// Whether even the two ranges of addresses do not meet.
@@ -63,10 +58,8 @@ impl<'a> End<'a> {
 
     #[inline(always)]
     pub fn addresses(&self, range: &Range<u64>) -> Range<*mut u8> {
-        if let Some(Range { start, end }) =
-            self.layout.and_then(Layout::placement).map(|at| &at.bytes)
-        {
-            return self.base.wrapping_offset(*start)..self.base.wrapping_offset(*end);
+        if let Some(Placement { bytes, .. }) = self.layout.and_then(Layout::placement) {
+            return self.base.wrapping_offset(bytes.start)..self.base.wrapping_offset(bytes.end);
         }
         let bounds = self.layout.map_or(range.clone(), Layout::bounds);
         self.element(bounds.start)..self.element(bounds.end)
@@ -74,16 +67,12 @@ impl<'a> End<'a> {
 
     #[inline(never)]
     fn shares_a_byte(self, other: Self, range: &Range<u64>) -> Result<bool, OutOfMemory> {
+        let packed = &Layout::contiguous(range.end - range.start);
         let [mine, theirs] = [self, other].map(|end| match end.layout {
-            Some(layout) => (Cow::Borrowed(layout), end.base),
-            None => {
-                (Cow::Owned(Layout::contiguous(range.end - range.start)), end.element(range.start))
-            }
+            Some(layout) => (layout, end.base.addr(), end.size),
+            None => (packed, end.element(range.start).addr(), end.size),
         });
-        placed_overlap(
-            (&mine.0, mine.1.addr(), self.size),
-            (&theirs.0, theirs.1.addr(), other.size),
-        )
+        placed_overlap(mine, theirs)
     }
 
     /// Calls `visit` for each stretch of evenly spaced elements in `range`, which is not empty, with
@@ -107,12 +96,9 @@ impl<'a> End<'a> {
             batch.each_run(|mut position, mut left| {
                 while left > 0 {
                     let (offset, row) = placement.locate(position);
-                    let count = left.min(row.count as u64);
-                    visit(
-                        self.base.wrapping_offset(offset),
-                        Step { count: count as usize, ..row },
-                    )?;
-                    (position, left) = (position + count, left - count);
+                    let row = Step { count: row.count.min(left as usize), ..row };
+                    visit(self.base.wrapping_offset(offset), row)?;
+                    (position, left) = (position + row.count as u64, left - row.count as u64);
                 }
                 Ok(())
             })

@@ -25,8 +25,8 @@ impl Walk<'_> {
 
     /// The packed side has its element 0 at `start`.
     unsafe fn batches<D: Direction>(&self, start: isize, range: Range<u64>) -> Moved {
-        let ((array, packed), work, size) =
-            (D::orient(self.src, self.dst), self.element.work(), self.src.size);
+        let (array, size) = (D::orient(self.src, self.dst).0, self.src.size);
+        let work = self.element.work();
         let (layout, mut next) = (array.layout.expect("it is irregular"), range.start);
         let bytes = |elements: u64| (elements as usize * size) as isize;
         // SAFETY: each batch is part of the range, and follows the one before in the packed buffer.
@@ -65,14 +65,9 @@ impl Walk<'_> {
                     (Leaf::Runs(runs), &Some(Work::Copy(simd))) => {
                         self.count_listed(Counter::Ragged, count);
                         loops.each_turn(at, &mut |at| {
-                            let from = array.base.wrapping_offset(at.0);
-                            copy_runs::<D>(
-                                simd,
-                                from,
-                                packed.base.wrapping_offset(at.1),
-                                runs,
-                                size,
-                            );
+                            let (src, dst) = self.addresses(D::orient(at.0, at.1));
+                            let (array, packed) = D::orient(src, dst);
+                            copy_runs::<D>(simd, array, packed, runs, size);
                             Ok(())
                         })
                     }

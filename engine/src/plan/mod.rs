@@ -26,7 +26,7 @@ pub use fill::fill;
 pub use kept::Plan;
 pub use paired::PairedRun;
 pub use request::{Job, Request, RequestError};
-pub use small::SmallCopy;
+pub use small::{SmallCopy, try_small_assignment};
 pub use transfer::{Sides, Transfer, check_size};
 
 type Moved = Result<(), PlanError>;

@@ -74,16 +74,8 @@ impl Request {
                 (plan, None)
             };
         let progress = Mutex::new(Progress { copy, moved: 0, failed: false });
-        let (mover, abandoned) = Default::default();
-        let job = Arc::new(Job {
-            plan,
-            src,
-            dst,
-            progress,
-            mover,
-            abandoned,
-            process: std::process::id(),
-        });
+        let ((mover, abandoned), process) = (Default::default(), std::process::id());
+        let job = Arc::new(Job { plan, src, dst, progress, mover, abandoned, process });
         let mut worker = None;
         if control::THREADS.get() > 1 && !job.may_stop() {
             if bytes < control::THREAD_BYTES.get() {

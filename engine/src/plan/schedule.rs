@@ -14,7 +14,7 @@ const LONG_RUN: u64 = 32;
 /// Runs of this many bytes are worth a search in the other side's layout.
 const VERY_LONG_RUN_BYTES: usize = 1024;
 /// A table pays from so many runs on, in a schedule that is used once and in one that is kept.
-pub const RUNS_FOR_A_TABLE: u64 = 1024;
+pub const RUNS_FOR_A_TABLE: u64 = 2048;
 const RUNS_FOR_A_KEPT_TABLE: u64 = 16;
 
 /// Whether it may spell out patterns.
@@ -122,12 +122,9 @@ impl Schedule {
         if !(is_direct || is_long) || element.takes_two_steps() {
             let counts = nest.steps.iter().map(|step| step.count as u64);
             self.rest = Rest::staged(element, counts, |is_src, part, gathers| {
-                let loops = nest
-                    .steps
-                    .iter()
-                    .map(|step| (step.count, if is_src { step.src } else { step.dst }));
-                let side =
-                    Nest::to_packed(if is_src { nest.src } else { nest.dst }, loops, part.sizes.0);
+                let pick = |src, dst| if is_src { src } else { dst };
+                let loops = nest.steps.iter().map(|step| (step.count, pick(step.src, step.dst)));
+                let side = Nest::to_packed(pick(nest.src, nest.dst), loops, part.sizes.0);
                 if part.is_copied() && split_run(&side.steps, part.sizes).1.is_empty() {
                     return Way::InPlace(side.src);
                 }
@@ -237,9 +234,7 @@ impl Rest {
         }
         let keeps = element.keeps_destination() && last.is_copied();
         let old = if keeps { way(false, last, true) } else { Way::InPlace(0) };
-        Rest::Staged(
-            room / each * each,
-            [way(true, &element.gathered(), true), old, way(false, last, false)],
-        )
+        let ways = [way(true, &element.gathered(), true), old, way(false, last, false)];
+        Rest::Staged(room / each * each, ways)
     }
 }

@@ -1,12 +1,12 @@
-//! A short way for copying all of a small, regular selection once, where a schedule would be most of
-//! the cost.
+//! The short way for a copy of one small block, made once, where a schedule would be most of the cost.
 
 use super::end::End;
 use super::schedule::RUNS_FOR_A_TABLE;
+use crate::control;
 use crate::counter::{self, Counter};
 use crate::kernel::copy::{Direction, LINE, copy_few};
 use crate::kernel::{Block, Step};
-use crate::layout::Layout;
+use crate::layout::{Layout, Loops, Nest, Strides, split_run};
 use std::marker::PhantomData;
 
 /// No array with fewer elements than this overflows, if an element fits in a cache line.
@@ -62,4 +62,44 @@ impl<'a, D: Direction> SmallCopy<'a, D> {
         counter::add_to_each([Counter::BytesMoved, kernel], self.bytes() as u64);
         true
     }
+}
+
+/// The same from all of one array to another of its shape. `None` if it has done nothing.
+///
+/// # Safety
+/// `src` is readable and `dst` writable as the arrays, whose elements have one size, describe them.
+#[inline]
+pub unsafe fn try_small_assignment(
+    arrays: [&Strides; 2],
+    src: *const u8,
+    dst: *mut u8,
+) -> Option<()> {
+    let (Strides { dims, size, .. }, mut nest) = (*arrays[0], Nest::default());
+    let most = control::STREAM_BYTES.get().min(control::THREAD_BYTES.get()).min(i32::MAX as u64);
+    let (mut bytes, mut reach) = (size as u64, [0, 1].map(|_| 0..size as isize));
+    dims.iter().eq(arrays[1].dims).then_some(())?;
+    for (axis, &count) in dims.iter().enumerate().rev() {
+        // With 32-bit counts and strides, nothing here overflows.
+        let stride = |array: &Strides| {
+            array.strides.map_or(Some(bytes as i64), |all| all.get(axis).copied())
+        };
+        let narrow = |array| Some(i32::try_from(stride(array)?).ok()? as isize);
+        let step = Step { count: count as usize, src: narrow(arrays[0])?, dst: narrow(arrays[1])? };
+        bytes = bytes.checked_mul(count).filter(|bytes| (1..most).contains(bytes))?;
+        (count == 1 || step.dst.unsigned_abs() >= reach[1].len()).then(|| nest.push(step))?;
+        for (reach, stride) in reach.iter_mut().zip([step.src, step.dst]) {
+            let span = stride * (count as isize - 1);
+            *reach = reach.start + span.min(0)..reach.end + span.max(0);
+        }
+    }
+    let (run, loops) = split_run(&nest.steps, (size, size));
+    let [inner, outer] = Loops::of(loops).plane();
+    let is_small = loops.len() <= 2 && inner.count * outer.count < RUNS_FOR_A_TABLE as usize;
+    let gap = dst.addr().wrapping_sub(src.addr()) as isize;
+    let lies_apart = gap <= reach[0].start - reach[1].end || gap >= reach[0].end - reach[1].start;
+    (is_small && lies_apart).then_some(())?;
+    // SAFETY: the same contract, and no element that is written shares a byte with any other.
+    let kernel = unsafe { copy_few(src, dst, &Block { run: run * size, inner, outer }) };
+    counter::add_to_each([Counter::BytesMoved, kernel], bytes);
+    Some(())
 }

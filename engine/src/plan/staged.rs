@@ -45,16 +45,12 @@ impl Walk<'_> {
                 };
                 follow(gather, gathered, src, from, end)?;
                 follow(old, converted, dst, to, end)?;
-                if element.conversion.is_none() {
-                    follow(scatter, converted, from, dst, end)?;
-                } else if let Err(error) =
+                let outcome = element.conversion.map_or(Ok(()), |_| {
                     self.convert(from.element(first), to.element(first), first..end)
-                {
-                    return follow(scatter, converted, to, dst, error.finished_elements())
-                        .and(Err(error));
-                } else {
-                    follow(scatter, converted, to, dst, end)?;
-                }
+                });
+                let made = if element.conversion.is_some() { to } else { from };
+                let finished = outcome.as_ref().map_or_else(PlanError::finished_elements, |()| end);
+                follow(scatter, converted, made, dst, finished).and(outcome)?;
             }
             first = end;
         }
