@@ -646,6 +646,83 @@ htri_t h5slab_request_test(hid_t request);
 herr_t h5slab_request_wait(hid_t request);
 
 /**
+ * `H5Dgather` with conversion from `src_type` to `dst_type`. `dst_buf_size` rounds down to whole
+ * elements of `dst_type`. `op` may be null if they all fit.
+ */
+herr_t H5Dgather_convert(hid_t src_space,
+                         const void *src_buf,
+                         hid_t src_type,
+                         hid_t dst_type,
+                         size_t dst_buf_size,
+                         void *dst_buf,
+                         H5D_gather_func_t op,
+                         void *op_data,
+                         hid_t dxpl);
+
+/**
+ * `H5Dscatter` with conversion. `op` hands over whole elements of `src_type`.
+ */
+herr_t H5Dscatter_convert(H5D_scatter_func_t op,
+                          void *op_data,
+                          hid_t src_type,
+                          hid_t dst_type,
+                          hid_t dst_space,
+                          void *dst_buf,
+                          hid_t dxpl);
+
+/**
+ * Scatters from the caller's own buffer. `op` refills `src_buf` with whole elements, at most
+ * `src_buf_size` bytes, until the selection is complete. `src_buf_size` rounds down to whole
+ * elements.
+ */
+herr_t H5Dscatter_buffered(size_t src_buf_size,
+                           void *src_buf,
+                           hid_t type_id,
+                           hid_t dst_space,
+                           void *dst_buf,
+                           H5D_refill_func_t op,
+                           void *op_data);
+
+/**
+ * `H5Dgather_convert` with options. `options->dst` has no `dims` or `strides`. If nothing is
+ * selected, the buffers do not matter.
+ */
+herr_t h5slab_gather(hid_t src_space,
+                     const void *src_buf,
+                     hid_t src_type,
+                     hid_t dst_type,
+                     size_t dst_buf_size,
+                     void *dst_buf,
+                     H5D_gather_func_t op,
+                     void *op_data,
+                     const struct h5slab_plan_options_t *options);
+
+/**
+ * `H5Dscatter_convert` with options. `options->src` has no `dims` or `strides`. If nothing is
+ * selected, `dst_buf` does not matter.
+ */
+herr_t h5slab_scatter(H5D_scatter_func_t op,
+                      void *op_data,
+                      hid_t src_type,
+                      hid_t dst_type,
+                      hid_t dst_space,
+                      void *dst_buf,
+                      const struct h5slab_plan_options_t *options);
+
+/**
+ * `H5Dscatter_buffered` with the conversion and the options of `h5slab_scatter`.
+ */
+herr_t h5slab_scatter_buffered(size_t src_buf_size,
+                               void *src_buf,
+                               hid_t src_type,
+                               hid_t dst_type,
+                               hid_t dst_space,
+                               void *dst_buf,
+                               H5D_refill_func_t op,
+                               void *op_data,
+                               const struct h5slab_plan_options_t *options);
+
+/**
  * Makes a plan for what `H5Dtransfer_convert` would do with these arguments. The plan is a
  * snapshot: changing or closing the spaces and types does not affect it. It holds no position, so
  * threads can share it. Close it with `H5Dplan_close`.
@@ -705,7 +782,7 @@ hssize_t h5slab_plan_runs(hid_t plan,
                           struct h5slab_paired_run_t *runs);
 
 /**
- * Describes a plan in words: its layouts, conversion, route, kernels and threads. As `snprintf`
+ * Describes a plan in words: its layouts, conversion, schedule, kernels and threads. As `snprintf`
  * does, it writes at most `size` bytes, the terminator included, and returns the whole text's
  * length. `text` may be null if `size` is 0. The words are for people, and may change.
  */
@@ -736,83 +813,6 @@ herr_t h5slab_reduce(hid_t space,
  * the handler of `H5Eset_auto2` and returns -1. `message` is no format.
  */
 herr_t h5slab_report_error(const char *message);
-
-/**
- * `H5Dgather_convert` with options. `options->dst` has no `dims` or `strides`. If nothing is
- * selected, the buffers do not matter.
- */
-herr_t h5slab_gather(hid_t src_space,
-                     const void *src_buf,
-                     hid_t src_type,
-                     hid_t dst_type,
-                     size_t dst_buf_size,
-                     void *dst_buf,
-                     H5D_gather_func_t op,
-                     void *op_data,
-                     const struct h5slab_plan_options_t *options);
-
-/**
- * `H5Dscatter_convert` with options. `options->src` has no `dims` or `strides`. If nothing is
- * selected, `dst_buf` does not matter.
- */
-herr_t h5slab_scatter(H5D_scatter_func_t op,
-                      void *op_data,
-                      hid_t src_type,
-                      hid_t dst_type,
-                      hid_t dst_space,
-                      void *dst_buf,
-                      const struct h5slab_plan_options_t *options);
-
-/**
- * `H5Dscatter_buffered` with the conversion and the options of `h5slab_scatter`.
- */
-herr_t h5slab_scatter_buffered(size_t src_buf_size,
-                               void *src_buf,
-                               hid_t src_type,
-                               hid_t dst_type,
-                               hid_t dst_space,
-                               void *dst_buf,
-                               H5D_refill_func_t op,
-                               void *op_data,
-                               const struct h5slab_plan_options_t *options);
-
-/**
- * `H5Dgather` with conversion from `src_type` to `dst_type`. `dst_buf_size` rounds down to whole
- * elements of `dst_type`. `op` may be null if they all fit.
- */
-herr_t H5Dgather_convert(hid_t src_space,
-                         const void *src_buf,
-                         hid_t src_type,
-                         hid_t dst_type,
-                         size_t dst_buf_size,
-                         void *dst_buf,
-                         H5D_gather_func_t op,
-                         void *op_data,
-                         hid_t dxpl);
-
-/**
- * `H5Dscatter` with conversion. `op` hands over whole elements of `src_type`.
- */
-herr_t H5Dscatter_convert(H5D_scatter_func_t op,
-                          void *op_data,
-                          hid_t src_type,
-                          hid_t dst_type,
-                          hid_t dst_space,
-                          void *dst_buf,
-                          hid_t dxpl);
-
-/**
- * Scatters from the caller's own buffer. `op` refills `src_buf` with whole elements, at most
- * `src_buf_size` bytes, until the selection is complete. `src_buf_size` rounds down to whole
- * elements.
- */
-herr_t H5Dscatter_buffered(size_t src_buf_size,
-                           void *src_buf,
-                           hid_t type_id,
-                           hid_t dst_space,
-                           void *dst_buf,
-                           H5D_refill_func_t op,
-                           void *op_data);
 
 /**
  * For a binding: keeps a number with one array of a plan or an exchange, such as the type that it
