@@ -20,7 +20,7 @@ static void the_text_names_layouts_conversion_and_kernels(void) {
     CHECK(strstr(text, "conversion: f64 to f32"));
     /* The other levels convert these in one pass. */
     if (strstr(text, "(portable)") || strstr(text, "(neon)")) {
-        CHECK(strstr(text, "schedule: staged in blocks of 1000\n  in: 1000 times by 24 and 8 bytes"));
+        CHECK(strstr(text, "schedule: staged in blocks of 512\n  in: 1000 times by 24 and 8 bytes"));
         CHECK(strstr(text, "kernels: permute, convert") || strstr(text, "kernels: strided, convert"));
     } else {
         CHECK(strstr(text, "schedule: 1000 times by 24 and 4 bytes: a pattern of runs of 4 bytes"));

@@ -45,7 +45,13 @@ static herr_t ignore_piece(const void *bytes, size_t size, void *data) {
     return (void)bytes, (void)size, (void)data, 0;
 }
 
-static herr_t plan_chunk(const h5slab_chunk_t *chunk, void *data) {
+static H5T_conv_ret_t pass_on(H5T_conv_except_t exception, hid_t src_type, hid_t dst_type, void *src,
+                              void *dst, void *data) {
+    (void)exception, (void)src_type, (void)dst_type, (void)src, (void)dst, (void)data;
+    return H5T_CONV_UNHANDLED;
+}
+
+static herr_t count_chunk(const h5slab_chunk_t *chunk, void *data) {
     return (void)data, chunk->count > 0 ? 0 : -1;
 }
 
@@ -69,13 +75,17 @@ static void move_numbers_and_records(hid_t space, const hid_t types[2]) {
     hssize_t sizes[] = {(hssize_t)H5Tget_size(types[0]), (hssize_t)H5Tget_size(types[1])};
     const hssize_t padded[] = {(SIDE + 3) * sizes[0], sizes[0]}, turned[] = {sizes[1], SIDE * sizes[1]};
     int is_number = H5Tget_class(types[0]) != H5T_COMPOUND;
-    for (int variant = 0; variant < (is_number ? 8 : 4); variant++) {
+    hid_t handled = H5Pcreate(H5P_DATASET_XFER);
+    CHECK_OK(H5Pset_type_conv_cb(handled, pass_on, NULL));
+    for (int variant = 0; variant < (is_number ? 16 : 8); variant++) {
         h5slab_plan_options_t options = {.size = sizeof options};
         options.src.strides = variant & 1 ? padded : NULL;
         options.dst.strides = variant & 2 ? turned : NULL;
-        if (variant & 4) options.op = H5SLAB_OP_SUM;
+        if (variant & 4) options.dxpl = handled;
+        if (variant & 8) options.op = H5SLAB_OP_SUM;
         run_in_every_way(space, types, &options);
     }
+    H5Pclose(handled);
     CHECK_OK(H5Dgather_convert(space, from, types[0], types[1], sizeof piece, piece, ignore_piece,
                                NULL, H5P_DEFAULT));
     CHECK_OK(H5Dfill(from, types[0], to, types[1], space));
@@ -86,6 +96,14 @@ static void move_numbers_and_records(hid_t space, const hid_t types[2]) {
     CHECK_OK(h5slab_reduce(space, from, types[0], to, types[1], H5SLAB_OP_SUM, NULL));
     CHECK_OK(h5slab_reduce(space, from, types[0], to, located, H5SLAB_OP_MAXLOC, NULL));
     H5Tclose(located);
+}
+
+static void copy_sequences(hid_t space, const hid_t records[2]) {
+    static hvl_t copies[ELEMENTS];
+    hid_t types[] = {H5Tvlen_create(records[0]), H5Tvlen_create(records[1])};
+    CHECK_OK(H5Dfill(&(hvl_t){9, from}, types[0], copies, types[1], space));
+    CHECK_OK(H5Treclaim(types[1], space, H5P_DEFAULT, copies));
+    H5Tclose(types[0]), H5Tclose(types[1]);
 }
 
 static void *make_calls(void *unused) {
@@ -111,8 +129,9 @@ static void *make_calls(void *unused) {
             describe_case("level %d, space %zu, types %zu", (int)control("simd"), s, t);
             move_numbers_and_records(spaces[s], pairs[t]);
         }
-        CHECK_OK(h5slab_split_by_chunk(spaces[s], H5S_BLOCK, 2, DIMS(10, 7), plan_chunk, NULL));
+        CHECK_OK(h5slab_split_by_chunk(spaces[s], H5S_BLOCK, 2, DIMS(10, 7), count_chunk, NULL));
     }
+    copy_sequences(spaces[3], outer);
     H5Tclose(odd), H5Tclose(inner[0]), H5Tclose(inner[1]), H5Tclose(outer[0]), H5Tclose(outer[1]);
     close_owned_spaces();
     return unused;

@@ -1,8 +1,8 @@
 //! Moves parts of arrays in memory, and converts their elements on the way.
 //!
 //! Data flows one way: a selection ([`space`]) is lowered to a [`layout`], two layouts and a
-//! conversion ([`convert`]) between two [`datatype`]s make a [`plan`], and a plan runs on the loops
-//! in [`kernel`]. This takes every second column of two rows, as floats:
+//! conversion ([`convert`]) between two [`datatype`]s make a [`plan`], and a plan's schedule runs on the
+//! loops in [`kernel`]. This takes every second column of two rows, as floats:
 //!
 //! ```
 //! use h5slab_engine::convert::{Conversion, Hooks};

@@ -27,7 +27,7 @@ pub(crate) use chain::{Chain, Form};
 pub(crate) use marker::NanMarker;
 pub(crate) use word::{Limbs, Word};
 
-use super::copy::{Move, Shuffle};
+use super::copy::Shuffle;
 use super::{Block, DefaultFloats, List, Pattern, Simd, Step};
 use crate::datatype::{Machine, Number};
 
@@ -130,7 +130,7 @@ impl NumberKernel {
             let unit = |is_swapped: bool, size: usize| if is_swapped { size } else { 1 };
             let packed = |index: usize, bytes: usize| (index * bytes) as isize;
             let gathers = pattern.moves(unit(swaps.src, sizes.0), |index| packed(index, bytes.0));
-            let scatters = starts.iter().enumerate().map(|(index, at)| Move {
+            let scatters = starts.iter().enumerate().map(|(index, at)| super::copy::Move {
                 src: packed(index, bytes.1),
                 dst: at.1,
                 bytes: bytes.1,
