@@ -273,7 +273,7 @@ impl PatternKernel {
 
 /// Whether a shuffle packs so many numbers at once that a second pass costs less than loading each.
 fn is_better_staged(pattern: &Pattern, inner: Step, numbers: &NumberKernel) -> bool {
-    if pattern.sizes.0 == 8 {
+    if pattern.sizes.0 == 8 || pattern.run == 1 && pattern.starts.len() == 1 {
         return false;
     }
     let (bytes, each) = (pattern.run * pattern.sizes.0, pattern.starts.len());

@@ -345,6 +345,24 @@ fn every_kernel_moves_the_right_bytes_and_no_others() {
 }
 
 #[test]
+fn every_pair_of_numbers_at_every_close_stride() {
+    let mut dice = Dice::new();
+    let mut arena = Arena::new(&mut dice);
+    for numbers in Number::ALL.into_iter().flat_map(|src| Number::ALL.map(|dst| [src, dst])) {
+        let types = numbers.map(|number| Machine::native(number).datatype());
+        let (job, [from, to]) = (Job { types, operation: None }, numbers.map(Number::size));
+        for stride in from as i64 + 1..=16 {
+            let dims = [2, 8 + dice.below(40)];
+            let mut space = Dataspace::simple(&dims).unwrap();
+            let src = Side::of(&mut space, Some(&[1000, stride]), from);
+            let dst =
+                Side::of(&mut space, Some(&[2000, dice.pick(&[1, 1, 3, -1]) * to as i64]), to);
+            arena.check(&mut dice, &job, [&src, &dst]);
+        }
+    }
+}
+
+#[test]
 fn transposes_of_every_short_side() {
     let mut dice = Dice::new();
     let mut arena = Arena::new(&mut dice);

@@ -175,6 +175,28 @@ impl Vector for __m256i {
         })
     }
 
+    const PACKS: bool = true;
+
+    #[inline]
+    #[target_feature(enable = "avx2,fma")]
+    unsafe fn pack<S: Scalar, D: Scalar>(self) -> Self {
+        let (mut low, mut high) = (half(self), _mm256_extracti128_si256::<1>(self));
+        if const { size_of::<S>() == 8 } {
+            // Both halves saturate to 16 bits, and the word that they make then saturates as the whole.
+            [low, high] = [_mm_packs_epi32(low, high); 2];
+        }
+        if const { matches!(D::NUMBER, U16) } {
+            return from_half(_mm_packus_epi32(low, high));
+        } else if const { size_of::<S>() > 2 } {
+            [low, high] = [_mm_packs_epi32(low, high); 2];
+        }
+        from_half(match D::NUMBER {
+            I8 => _mm_packs_epi16(low, high),
+            U8 => _mm_packus_epi16(low, high),
+            _ => low,
+        })
+    }
+
     #[inline]
     #[target_feature(enable = "avx2,fma")]
     unsafe fn to_float<S: Scalar, D: Scalar>(self) -> Self {

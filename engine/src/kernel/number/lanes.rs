@@ -2,6 +2,7 @@
 //! filled and emptied piece by piece, which suits any offsets.
 
 use super::avx2::{load, store};
+use super::close::Close;
 use super::portable::Scalar;
 use super::vector::{self, Orders};
 use super::{LaneLoop, Swaps, Table, lanes_for, table};
@@ -48,11 +49,7 @@ unsafe fn each<S: Scalar, D: Scalar, const WIDTH: usize, const SRC: bool, const 
     // SAFETY: each start has at least `pieces` pieces, and a listed side an offset for each.
     unsafe {
         let (orders, is_swapped) = (Orders::new::<S, D>(swaps), swaps.src || swaps.dst);
-        let step = |src: *const u8, dst: *mut u8, index: usize, [from, to]: [*const u32; 2]| {
-            let value = match SRC {
-                true => fill(src, from.add(index), WIDTH * size_of::<S>(), pieces),
-                false => load(src.add(index * size_of::<S>()), lanes * size_of::<S>()),
-            };
+        let finish = |value: __m256i, dst: *mut u8, index: usize, to: *const u32| {
             let value = match is_swapped {
                 true => vector::convert::<_, S, D>(value, orders),
                 false => vector::cast::<_, S, D>(value),
@@ -61,6 +58,13 @@ unsafe fn each<S: Scalar, D: Scalar, const WIDTH: usize, const SRC: bool, const 
                 true => empty(value, dst, to.add(index), WIDTH * size_of::<D>(), pieces),
                 false => store(value, dst.add(index * size_of::<D>()), lanes * size_of::<D>()),
             }
+        };
+        let step = |src: *const u8, dst: *mut u8, index: usize, [from, to]: [*const u32; 2]| {
+            let value = match SRC {
+                true => fill(src, from.add(index), WIDTH * size_of::<S>(), pieces),
+                false => load(src.add(index * size_of::<S>()), lanes * size_of::<S>()),
+            };
+            finish(value, dst, index, to)
         };
         // If each step takes whole turns, its offsets stay in registers.
         if list.least * list.per_turn == pieces {
@@ -71,15 +75,34 @@ unsafe fn each<S: Scalar, D: Scalar, const WIDTH: usize, const SRC: bool, const 
             };
             let (kept, inner, turns) = ([keep(from, SRC), keep(to, DST)], block.inner, list.least);
             let steps = (inner.count - 1) / turns;
-            return block.each_row(src, dst, |src, dst| {
-                let mut at = (src, dst);
-                for _ in 0..steps {
+            // As a closure with two callers, this is not inlined.
+            macro_rules! rest {
+                ($row:expr, $at:expr, $done:expr) => {{
+                    let mut at = $at;
+                    for _ in $done..steps {
+                        step(at.0, at.1, 0, [kept[0].as_ptr(), kept[1].as_ptr()]);
+                        at = hidden(inner.advance(at.0, at.1, turns));
+                    }
+                    at = inner.advance($row.0, $row.1, inner.count - turns);
                     step(at.0, at.1, 0, [kept[0].as_ptr(), kept[1].as_ptr()]);
-                    at = hidden(inner.advance(at.0, at.1, turns));
-                }
-                at = inner.advance(src, dst, inner.count - turns);
-                step(at.0, at.1, 0, [kept[0].as_ptr(), kept[1].as_ptr()]);
-            });
+                }};
+            }
+            if const { WIDTH == 1 && SRC && size_of::<S>() < 8 }
+                && list.per_turn == 1
+                && let Some(close) = Close::<S>::new(inner, lanes)
+            {
+                return block.each_row(src, dst, |src, dst| {
+                    let mut at = (src, dst);
+                    for _ in 0..close.steps {
+                        finish(close.fill(at.0, lanes), at.1, 0, kept[1].as_ptr());
+                        at = hidden(inner.advance(at.0, at.1, lanes));
+                    }
+                    if close.steps * lanes < inner.count {
+                        rest!((src, dst), at, close.steps);
+                    }
+                });
+            }
+            return block.each_row(src, dst, |src, dst| rest!((src, dst), (src, dst), 0));
         }
         list.each_start((src, dst), block, |src, dst, count| {
             let (mut index, last) = (0, count - pieces);

@@ -5,6 +5,8 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod chain;
+#[cfg(target_arch = "x86_64")]
+mod close;
 mod extended;
 #[cfg(target_arch = "x86_64")]
 mod lanes;

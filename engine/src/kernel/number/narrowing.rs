@@ -56,13 +56,11 @@ pub(super) unsafe fn convert<S: Scalar, D: Scalar>(
     block.each_run(src, dst, |src, dst| {
         // The last step may overlap the one before, which is harmless as the source does not change.
         let mut index = 0;
-        loop {
+        while index < last {
             step(src.add(index * size_of::<S>()), dst.add(index * size_of::<D>()));
-            if index == last {
-                return;
-            }
-            index = last.min(index + LANES);
+            index += LANES;
         }
+        step(src.add(last * size_of::<S>()), dst.add(last * size_of::<D>()));
     })
 }
 

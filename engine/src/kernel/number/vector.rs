@@ -27,6 +27,12 @@ pub(super) trait Vector: Copy {
     unsafe fn widen<S: Scalar, D: Scalar>(self) -> Self;
     /// Cuts integers to the size of `D`.
     unsafe fn narrow<S: Scalar, D: Scalar>(self) -> Self;
+    /// Whether it has [`Self::pack`].
+    const PACKS: bool = false;
+    /// Saturates signed integers to a shorter type of at most 2 bytes, but not `i64` to `u16`.
+    unsafe fn pack<S: Scalar, D: Scalar>(self) -> Self {
+        unreachable!()
+    }
     /// Rounds a number of 4 or 8 bytes to a float of another type.
     unsafe fn to_float<S: Scalar, D: Scalar>(self) -> Self;
     unsafe fn zero_nan<L: Scalar>(self) -> Self;
@@ -153,6 +159,8 @@ pub(super) unsafe fn cast<V: Vector, S: Scalar, D: Scalar>(value: V) -> V {
             value.widen::<S, i32>().to_float::<i32, D>()
         } else if const { D::NUMBER.is_float() } {
             value.to_float::<S, D>()
+        } else if const { !S::NUMBER.is_float() && packs::<V, S, D>() } {
+            value.pack::<S, D>()
         } else if const { !S::NUMBER.is_float() } {
             saturate::<V, S, D>(value)
         } else if const { size_of::<D>() > size_of::<S>() } {
@@ -169,6 +177,12 @@ const fn least(integer: Number) -> i128 {
 
 const fn greatest(integer: Number) -> i128 {
     least(integer) + (1 << (8 * integer.size())) - 1
+}
+
+const fn packs<V: Vector, S: Scalar, D: Scalar>() -> bool {
+    let is_shorter = size_of::<D>() < size_of::<S>() && size_of::<D>() <= 2;
+    let is_left_out = matches!((S::NUMBER, D::NUMBER), (Number::I64, Number::U16));
+    V::PACKS && S::NUMBER.is_signed() && is_shorter && !is_left_out
 }
 
 /// Integer to integer.
@@ -207,11 +221,13 @@ unsafe fn truncate<V: Vector, S: Scalar, D: Scalar>(mut value: V) -> V {
         if const { D::NUMBER.is_signed() } {
             value = value.zero_nan::<S>();
         }
-        // For the larger signed types, overflow gives the least value anyway.
-        if const { !D::NUMBER.is_signed() || size_of::<D>() < 4 } {
+        // Overflow gives the least `i32`, which suits a signed type unless it is then cut.
+        if const { !D::NUMBER.is_signed() || size_of::<D>() < 4 && !V::PACKS } {
             value = value.at_least::<S>(const { least(D::NUMBER) as i64 });
         }
-        if const { size_of::<D>() < 4 } {
+        if const { packs::<V, i32, D>() } {
+            value.at_most::<S>(high).to_i32::<S>().pack::<i32, D>()
+        } else if const { size_of::<D>() < 4 } {
             value.at_most::<S>(high).to_i32::<S>().narrow::<i32, D>()
         } else if const { matches!((S::NUMBER, D::NUMBER), (Number::F64, Number::I32)) } {
             value.at_most::<S>(high).to_i32::<S>()
