@@ -2,10 +2,13 @@
 //!
 //! Each has the contract of its [`Mover`] for every run of the block.
 
-use super::{Block, List, Simd};
+use super::{Block, List, Simd, Step};
 
 /// A pattern of up to this many runs may keep its offsets in registers.
 pub const SHORT_PATTERN: usize = 12;
+
+/// Loops that reach so far are unlikely to stay in a cache.
+pub const FAR_BYTES: usize = 16 << 20;
 
 /// What is done to one run, for a class of sizes.
 pub trait Mover {
@@ -48,11 +51,13 @@ macro_rules! compiled {
             // SAFETY: the module's contract.
             unsafe {
                 if const { M::BYTES.is_some() } && is_packed(block.inner.dst) {
-                    self::even::<M, true, false>(src, dst, block)
-                } else if const { M::BYTES.is_some() } && is_packed(block.inner.src) {
-                    self::even::<M, false, true>(src, dst, block)
+                    self::even::<M, true, false, false>(src, dst, block)
+                } else if const { M::BYTES.is_none() } || !is_packed(block.inner.src) {
+                    self::even::<M, true, true, false>(src, dst, block)
+                } else if const { matches!(M::BYTES, Some(..8)) } && outruns_memory(block.inner) {
+                    self::even::<M, false, true, true>(src, dst, block)
                 } else {
-                    self::even::<M, true, true>(src, dst, block)
+                    self::even::<M, false, true, false>(src, dst, block)
                 }
             }
         }
@@ -181,9 +186,15 @@ pub(super) fn hidden((mut src, mut dst): (*const u8, *mut u8)) -> (*const u8, *m
     (src, dst)
 }
 
+/// Whether a row has so many stores to each cache line that they hold up the fetching of the next.
+#[inline(always)]
+fn outruns_memory(row: Step) -> bool {
+    (1..16).contains(&row.dst) && row.count * row.dst as usize >= FAR_BYTES
+}
+
 /// For a stride on these sides. The runs of another follow each other.
 #[inline(always)]
-unsafe fn even<M: Mover, const SRC: bool, const DST: bool>(
+unsafe fn even<M: Mover, const SRC: bool, const DST: bool, const FETCHES: bool>(
     src: *const u8,
     dst: *mut u8,
     block: &Block,
@@ -203,6 +214,12 @@ unsafe fn even<M: Mover, const SRC: bool, const DST: bool>(
                 unroll,
                 #[inline(always)]
                 |runs| {
+                    #[cfg(target_arch = "x86_64")]
+                    for ahead in [at.0, at.1].into_iter().filter(|_| FETCHES) {
+                        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+                        // SAFETY: a prefetch reads nothing and cannot fault.
+                        unsafe { _mm_prefetch::<_MM_HINT_T0>(ahead.wrapping_add(1024).cast()) }
+                    }
                     let place = |turn: usize| inner.advance(at.0, at.1, turn);
                     // SAFETY: this is reached once for each run of the row.
                     unsafe {

@@ -3,7 +3,7 @@
 
 use super::choice::{Floats, Kernel, Work, held};
 use super::copy::{Move, Shuffle};
-use super::loops::{ListLoop, SHORT_PATTERN};
+use super::loops::{FAR_BYTES, ListLoop, SHORT_PATTERN};
 use super::number::{LaneKernel, NumberKernel, WindowKernel};
 use super::table::Table;
 use super::{Block, Step};
@@ -16,9 +16,6 @@ use std::sync::Arc;
 const LONGEST_FOLDED_BYTES: usize = 128;
 
 const RUNS_THAT_HIDE_A_SET_UP: usize = 16384;
-
-/// Loops that reach so far are unlikely to stay in a cache.
-const FAR_BYTES: usize = 16 << 20;
 
 /// Runs of one length.
 #[derive(Debug)]
