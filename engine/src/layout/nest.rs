@@ -1,7 +1,7 @@
 //! Loops of signed byte strides around one element, on a source and a destination.
 
 use super::node::{Body, Node};
-use super::{Layout, Loops, Part, cut, overlap};
+use super::{Layout, Part, Turns, cut, overlap};
 use crate::kernel::Step;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -86,18 +86,6 @@ impl Nest {
         Some(())
     }
 
-    /// Cuts `range`, which is not empty, into a few whole nests, in order.
-    pub fn each_part<E>(
-        &self,
-        range: Range<u64>,
-        mut visit: impl FnMut(Nest) -> Result<(), E>,
-    ) -> Result<(), E> {
-        cut((&self.steps, self.count()), (self.src, self.dst), range, |at, part| match part {
-            Part::Whole(loops, _) => visit(Nest::new(at, loops.iter())),
-            Part::Within(_) => unreachable!("an element has no parts"),
-        })
-    }
-
     /// Calls `visit` with the two offsets and the length of each run in `range`.
     #[inline(always)]
     pub fn each_run<E>(
@@ -106,9 +94,10 @@ impl Nest {
         sizes: (usize, usize),
         mut visit: impl FnMut((isize, isize), u64) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.each_part(range, |Nest { src, dst, steps }| {
-            let (run, loops) = split_run(&steps, sizes);
-            Loops::of(loops).each_turn((src, dst), &mut |at| visit(at, run as u64))
+        let (run, loops) = split_run(&self.steps, sizes);
+        cut((loops, self.count()), (self.src, self.dst), range, |at, part| match part {
+            Part::Whole(loops, _) => loops.each_turn(at, &mut |at| visit(at, run as u64)),
+            Part::Within(some) => visit(self.steps[0].after(at, some.start), some.end - some.start),
         })
     }
 

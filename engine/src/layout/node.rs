@@ -142,18 +142,15 @@ pub struct PointTable {
     pub sorted: OnceBox<Vec<u64>>,
 }
 
-#[derive(Debug)]
-pub enum PointOffsets {
-    Narrow(Vec<u32>),
-    Wide(Vec<u64>),
-}
-
 /// Narrow ones halve the table's share of the memory traffic.
 #[derive(Clone, Copy, Debug)]
-pub enum Offsets<'a> {
-    Narrow(&'a [u32]),
-    Wide(&'a [u64]),
+pub enum OffsetsIn<Narrow, Wide> {
+    Narrow(Narrow),
+    Wide(Wide),
 }
+
+pub type PointOffsets = OffsetsIn<Vec<u32>, Vec<u64>>;
+pub type Offsets<'a> = OffsetsIn<&'a [u32], &'a [u64]>;
 
 impl<'a> Offsets<'a> {
     pub fn count(self) -> usize {

@@ -140,16 +140,15 @@ fn walk_runs<'a, E>(
         Batch::once(at + offset, Leaf::Run((to - from).into()))
     };
 
-    let mut index = if first == 0 { 0 } else { table.runs.partition_point(|run| run.end <= first) };
+    // Neither search waits for the other.
+    let [mut index, past] = [first, end].map(|at| table.runs.partition_point(|run| run.end <= at));
     if first > table.before(index) {
         let head_end = end.min(table.runs[index].end);
         visit(part_of_run(index, first, head_end))?;
         (first, index) = (head_end, index + 1);
     }
 
-    // No run is empty, which bounds the search by the size of the range.
-    let candidates = &table.runs[index..table.runs.len().min(index + (end - first) as usize)];
-    let runs = &candidates[..candidates.partition_point(|run| run.end <= end)];
+    let runs = &table.runs[index..past.max(index)];
     if let Some(last) = runs.last() {
         visit(Batch::once(at, Leaf::Runs(Runs { runs, before: first, longest: table.longest })))?;
         first = last.end;

@@ -112,7 +112,7 @@ impl<'a> End<'a> {
         range: Range<u64>,
         mut visit: impl FnMut(*mut u8, u64) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.each_row(range, |at, row| {
+        self.each_row(range, move |at, row| {
             let (runs, len) = if row.src == row.dst { (1, row.count) } else { (row.count, 1) };
             (0..runs as isize)
                 .try_for_each(|run| visit(at.wrapping_offset(run * row.src), len as u64))

@@ -25,7 +25,7 @@ impl Walk<'_> {
 
     /// The packed side has its element 0 at `start`.
     unsafe fn batches<D: Direction>(&self, start: isize, range: Range<u64>) -> Moved {
-        let (array, size) = (D::orient(self.src, self.dst).0, self.src.size);
+        let ((array, buffer), size) = (D::orient(self.src, self.dst), self.src.size);
         let work = self.element.work();
         let (layout, mut next) = (array.layout.expect("it is irregular"), range.start);
         let bytes = |elements: u64| (elements as usize * size) as isize;
@@ -35,43 +35,49 @@ impl Walk<'_> {
                 return self.rows::<D>(array, start + bytes(next), range);
             }
             layout.walk(range, |Batch { at, leaf, loops }| {
-                let (first, each, at) = (next, leaf.count(), (bytes(at), start + bytes(next)));
-                let steps = loops.iter().map(|turns| (turns.count as usize, bytes(turns.stride)));
-                let nest = Nest { dst: at.1, ..Nest::to_packed(at.0, steps, bytes(each) as usize) };
-                let (loops, count) = (Loops::of(&nest.steps), each * nest.count());
+                let (first, each, packed) = (next, leaf.count(), start + bytes(next));
+                let count = loops.iter().fold(each, |count, turns| count * turns.count);
+                let (places, run) = (D::orient(bytes(at), packed), bytes(each) as usize);
+                let nest = || {
+                    let steps = loops.iter().map(|by| (by.count as usize, bytes(by.stride)));
+                    let nest = Nest { dst: packed, ..Nest::to_packed(bytes(at), steps, run) };
+                    if D::GATHERS { nest } else { nest.reversed() }
+                };
                 next += count;
                 if matches!(leaf, Leaf::Runs(_))
                     && Tables::IfLarge.allow(count, 1)
                     && count >= 4 * each
-                    && let Some(done) = self.repeated::<D>(leaf, &nest)
+                    && let Some(done) = self.repeated::<D>(leaf, nest())
                 {
                     return done;
                 }
                 match (leaf, &work) {
+                    (Leaf::Run(_), _) if count == each => self.loose(places, &Block::one_run(run)),
                     (Leaf::Run(_), _) => {
-                        let [inner, outer] = loops.plane().map(D::orient_step);
-                        let block = &Block { run: bytes(each) as usize, inner, outer };
-                        loops.each_plane(at, |at| self.loose(D::orient(at.0, at.1), block))
+                        let steps = &nest().steps;
+                        let [inner, outer] = Loops::of(steps).plane();
+                        let block = &Block { run, inner, outer };
+                        Loops::of(steps).each_plane(places, |at| self.loose(at, block))
                     }
                     (Leaf::Points(Offsets::Narrow(offsets), run), Some(work))
                         if work.takes_list(bytes(run) as usize) =>
                     {
                         self.count_listed(Counter::Points, count);
-                        let (src, dst) = self.addresses(D::orient(at.0, at.1));
+                        let (src, dst) = self.addresses(places);
                         let list = &List::once(D::orient(offsets, &[]), size);
                         work.run_list(self.floats, src, dst, bytes(run) as usize, list);
                         Ok(())
                     }
                     (Leaf::Runs(runs), &Some(Work::Copy(simd))) => {
                         self.count_listed(Counter::Ragged, count);
+                        let mut packed = buffer.base.wrapping_offset(packed);
                         loops.each_turn(at, &mut |at| {
-                            let (src, dst) = self.addresses(D::orient(at.0, at.1));
-                            let (array, packed) = D::orient(src, dst);
-                            copy_runs::<D>(simd, array, packed, runs, size);
+                            copy_runs::<D>(simd, array.element(at), packed, runs, size);
+                            packed = packed.add(run);
                             Ok(())
                         })
                     }
-                    _ => self.rows::<D>(array, at.1, first..next),
+                    _ => self.rows::<D>(array, packed, first..next),
                 }
             })
         }
@@ -79,14 +85,13 @@ impl Walk<'_> {
 
     /// Spells out a short table that `nest` repeats, and moves it. `None` if it has done nothing.
     #[inline(never)]
-    unsafe fn repeated<D: Direction>(&self, leaf: Leaf, nest: &Nest) -> Option<Moved> {
+    unsafe fn repeated<D: Direction>(&self, leaf: Leaf, nest: Nest) -> Option<Moved> {
         let (size, count) = (self.src.size as isize, leaf.count() * nest.count());
         let runs = |visit: &mut dyn FnMut(_, _) -> _| {
             leaf.each_run(0, |at, len| visit(at as isize * size, len))
         };
         let pattern = Pattern::of_runs(runs, Pattern::FEW_RUNS, self.element.sizes, D::GATHERS)?;
         let schedule = &mut Schedule { count, ..Schedule::default() };
-        let nest = if D::GATHERS { nest.clone() } else { nest.clone().reversed() };
         schedule.repeat(&pattern, nest, self.element)?;
         // SAFETY: its pass holds the elements of the batch.
         Some(unsafe { Walk { schedule, is_large: false, ..*self }.run(0..count) })

@@ -8,7 +8,6 @@ mod error;
 mod fill;
 mod kept;
 mod listed;
-mod locate;
 mod order;
 mod paired;
 mod parallel;

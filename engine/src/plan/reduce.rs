@@ -4,9 +4,10 @@
 //! halves. So the order depends only on the count and on the size of the result.
 
 use super::fill::repeat_start;
-use super::{Moved, Transfer};
-use crate::combine::{Combiner, Partials};
+use super::{Moved, PlanError, Transfer};
+use crate::combine::{Combiner, Locator, Partials};
 use crate::kernel::DefaultFloats;
+use crate::memory::vec_for;
 
 impl Transfer<'_> {
     /// Combines all elements of a gather into `result`, which changes only if that succeeds.
@@ -22,6 +23,29 @@ impl Transfer<'_> {
             reduce_with(self.element.combiner, self.sizes().1, self.count, result, accumulate)
         })
     }
+
+    /// [`Self::reduce`] for a gather of values, each of which is paired with its position.
+    ///
+    /// # Safety
+    /// The selected elements of `src` are readable, and `result` is a writable pair.
+    pub unsafe fn locate(&self, locator: &Locator, src: *const u8, result: *mut u8) -> Moved {
+        assert!(self.dst.is_none() && self.sizes().1 == locator.value_size());
+        if !locator.can_number(self.count) {
+            return Err(PlanError::TooManyLocations { count: self.count });
+        }
+        let (combiner, size) = (locator.combiner(), locator.combiner().size());
+        let room = Partials::BYTES.max(size);
+        let (mut values, mut pairs) = (vec_for::<u8>(room)?, vec_for::<u8>(room)?);
+        // SAFETY: `reduce_with` asks for no more pairs than a stage holds, or else for one.
+        self.scheduled(|gather| unsafe {
+            reduce_with(Some(combiner), size, self.count, result, |partial, first, count| {
+                gather.run_piece(src, values.as_mut_ptr(), first, count)?;
+                locator.pair_up(values.as_ptr(), first, count as usize, pairs.as_mut_ptr());
+                combiner.run(&DefaultFloats::enter(), pairs.as_ptr(), partial, count as usize);
+                Ok(())
+            })
+        })
+    }
 }
 
 /// Reduces `count` elements to a result of `size` bytes. `accumulate` gets partial results, and the
@@ -29,7 +53,7 @@ impl Transfer<'_> {
 ///
 /// # Safety
 /// `result` is a writable element.
-pub(super) unsafe fn reduce_with(
+unsafe fn reduce_with(
     combiner: Option<&Combiner>,
     size: usize,
     count: u64,

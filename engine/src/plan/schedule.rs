@@ -226,15 +226,20 @@ impl Rest {
         counts: impl Iterator<Item = u64>,
         way: impl Fn(bool, &Element, bool) -> Way,
     ) -> Self {
-        let (room, last, mut each) =
-            (Stage::elements(element.largest()).max(1), &element.converted(), 1);
+        let last = &element.converted();
+        let keeps = element.keeps_destination() && last.is_copied();
+        let old = if keeps { way(false, last, true) } else { Way::InPlace(0) };
+        let ways = [way(true, &element.gathered(), true), old, way(false, last, false)];
+        let largest = match ways {
+            [Way::InPlace(_), ..] => element.sizes.1,
+            [.., Way::InPlace(_)] => element.sizes.0,
+            _ => element.largest(),
+        };
+        let (room, mut each) = (Stage::elements(largest).max(1), 1);
         for count in counts {
             let Some(more) = Some(each * count).filter(|&more| more <= room) else { break };
             each = more;
         }
-        let keeps = element.keeps_destination() && last.is_copied();
-        let old = if keeps { way(false, last, true) } else { Way::InPlace(0) };
-        let ways = [way(true, &element.gathered(), true), old, way(false, last, false)];
         Rest::Staged(room / each * each, ways)
     }
 }

@@ -6,7 +6,7 @@ use super::end::End;
 use super::schedule::{Pass, Rest, Schedule, Tables};
 use crate::counter::{Counter, Tally};
 use crate::kernel::{Block, DefaultFloats, Floats, Kernel, Step};
-use crate::layout::{Loops, Nest, Part, cut};
+use crate::layout::{Loops, Nest, Part, Turns, cut};
 use std::ops::Range;
 
 /// Offsets in bytes, in the source and in the destination.
@@ -40,15 +40,11 @@ impl Walk<'_> {
         let Schedule { count, ref in_order, ref passes, .. } = *self.schedule;
         let floats = (self.floats.is_none() && self.element.computes()).then(DefaultFloats::enter);
         let walk = &Walk { floats: self.floats.or(floats.as_ref()), ..self };
-        let (is_whole, mut done) = (range.end - range.start == count, range.start);
-        // SAFETY: the same contract, and the parts make up the range.
+        let is_whole = range.end - range.start == count;
+        // SAFETY: the same contract.
         unsafe {
             match (in_order, &passes[0]) {
-                (Some(nest), _) if self.in_order && !is_whole => nest.each_part(range, |part| {
-                    let before = done;
-                    done += part.count();
-                    walk.afresh(part, Tables::IfLarge).map_err(|error| error.counting(|_| before))
-                }),
+                (Some(nest), _) if self.in_order && !is_whole => walk.in_order_of(nest, range),
                 _ if self.is_large && walk.can_stream() => walk.streamed(range),
                 (_, Some(pass)) if is_whole => {
                     let Nest { src, dst, ref steps } = self.schedule.nest;
@@ -58,6 +54,18 @@ impl Walk<'_> {
                 _ => walk.pass(0, range),
             }
         }
+    }
+
+    /// Cuts a range in the order of `nest` into a few whole nests.
+    unsafe fn in_order_of(&self, nest: &Nest, range: Range<u64>) -> Moved {
+        let mut done = range.start;
+        cut((&nest.steps, nest.count()), (nest.src, nest.dst), range, |at, part| {
+            let Part::Whole(loops, count) = part else { unreachable!("an element has no parts") };
+            done += count;
+            // SAFETY: the parts make up the range.
+            let outcome = unsafe { self.afresh(Nest::new(at, loops.iter()), Tables::IfLarge) };
+            outcome.map_err(|error| error.counting(|_| done - count))
+        })
     }
 
     /// Moves some of the elements in an order of their own.
@@ -80,7 +88,9 @@ impl Walk<'_> {
                 (_, Rest::Staged(per_block, ways)) => return self.staged(*per_block, ways, range),
             };
             let (mut next, least) = (range.start, pass.kernel.as_ref().map_or(1, Kernel::least));
-            let Schedule { ref nest, count, .. } = *self.schedule;
+            let Schedule { ref nest, count, ref rest, .. } = *self.schedule;
+            let is_last = matches!(rest, Rest::RunByRun)
+                && pass.kernel.as_ref().and_then(Kernel::own_run).is_none();
             cut((&nest.steps[pass.depth..], count), (nest.src, nest.dst), range, |at, part| {
                 let first = next;
                 next += part.count();
@@ -89,6 +99,10 @@ impl Walk<'_> {
                         let block =
                             Block { run: pass.block.run, inner: loops.at(0), outer: loops.at(1) };
                         self.blocks(pass, at, loops, &block, count)
+                    }
+                    Part::Within(some) if is_last => {
+                        let (src, dst) = self.addresses(nest.steps[0].after(at, some.start));
+                        self.stretch(src, dst, first..next)
                     }
                     _ => self.pass(number + 1, first..next),
                 }
