@@ -36,7 +36,7 @@ pub fn choose(simd: Simd, block: &Block) -> Option<EvenLoop> {
     // It must take fewer instructions than copying run by run does.
     match by_words {
         true if loads < VECTOR / run => each!(true: 2 3 4 5 6),
-        false if loads < HALF / run => each!(false: 2 3 4 5 6 7 8),
+        false if loads < HALF / run => each!(false: 2 3 4 5 6 7 8 9 10 11 12 13 14 15),
         _ => None,
     }
 }
