@@ -31,7 +31,8 @@ pub struct Pattern {
 impl Pattern {
     /// Any irregular pattern of this many runs is worth spelling out.
     pub const FEW_RUNS: u64 = 256;
-    /// Runs of different lengths are cut into equal ones, if that makes at most so many times more.
+    /// Runs of different lengths are cut into equal ones, if that makes at most so many times more,
+    /// or a short pattern.
     pub const GROWTH: u64 = 4;
 
     /// The runs that `each` lists by offset and length, on their way to a packed buffer or else from
@@ -48,7 +49,8 @@ impl Pattern {
             if runs.len() as u64 == most { Err(()) } else { runs.try_push((at, len)).map_err(drop) }
         });
         let pieces = listed.ok().map(|()| count / run)?;
-        (pieces <= most.min(Self::GROWTH * runs.len() as u64)).then_some(())?;
+        let worthwhile = (Self::GROWTH * runs.len() as u64).max(SHORT_PATTERN as u64);
+        (pieces <= most.min(worthwhile)).then_some(())?;
         let mut starts = vec_for(pieces as usize).ok()?;
         let [src, dst] = [sizes.0, sizes.1].map(|size| (run as usize * size) as isize);
         for (first, len) in runs {

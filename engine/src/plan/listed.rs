@@ -6,7 +6,7 @@ use super::end::End;
 use super::schedule::{Schedule, Tables};
 use super::walk::Walk;
 use crate::counter::Counter;
-use crate::kernel::copy::{Direction, Gather, Scatter, copy_runs};
+use crate::kernel::copy::{Direction, Gather, Scatter, copy_repeated_runs};
 use crate::kernel::{Block, List, Pattern, Rows, Work};
 use crate::layout::{Batch, Leaf, Loops, Nest, Offsets};
 use std::ops::Range;
@@ -25,7 +25,7 @@ impl Walk<'_> {
 
     /// The packed side has its element 0 at `start`.
     unsafe fn batches<D: Direction>(&self, start: isize, range: Range<u64>) -> Moved {
-        let ((array, buffer), size) = (D::orient(self.src, self.dst), self.src.size);
+        let (array, size) = (D::orient(self.src, self.dst).0, self.src.size);
         let work = self.element.work();
         let (layout, mut next) = (array.layout.expect("it is irregular"), range.start);
         let bytes = |elements: u64| (elements as usize * size) as isize;
@@ -70,10 +70,10 @@ impl Walk<'_> {
                     }
                     (Leaf::Runs(runs), &Some(Work::Copy(simd))) => {
                         self.count_listed(Counter::Ragged, count);
-                        let mut packed = buffer.base.wrapping_offset(packed);
-                        loops.each_turn(at, &mut |at| {
-                            copy_runs::<D>(simd, array.element(at), packed, runs, size);
-                            packed = packed.add(run);
+                        let steps = &nest().steps;
+                        let plane = Loops::of(steps).plane();
+                        Loops::of(steps).each_plane(places, |at| {
+                            copy_repeated_runs::<D>(simd, self.addresses(at), runs, size, plane);
                             Ok(())
                         })
                     }

@@ -2,7 +2,9 @@
 
 use crate::guarded::Guarded;
 use h5slab_engine::counter::Counter;
-use h5slab_engine::kernel::copy::{Direction, Gather, Run, Runs, Scatter, copy_block, copy_runs};
+use h5slab_engine::kernel::copy::{
+    Direction, Gather, Run, Runs, Scatter, copy_block, copy_repeated_runs,
+};
 use h5slab_engine::kernel::{Block, List, Simd, Step, Work};
 
 const UNTOUCHED: u8 = 0xff;
@@ -145,11 +147,12 @@ fn points_of_every_size_with_repeats() {
     }
 }
 
-fn check_runs<D: Direction>(bench: &mut Bench, size: usize, longest: u32) {
+/// A table of `count` runs, in each of `rows` rows of two planes.
+fn check_runs<D: Direction>(bench: &mut Bench, size: usize, longest: u32, [count, rows]: [u32; 2]) {
     const BEFORE: u32 = 9;
     let (mut runs, mut moves) = (Vec::new(), Vec::new());
     let (mut offset, mut done) = (0, 0);
-    for k in 0..40 {
+    for k in 0..count {
         let len = longest - k * k % longest;
         let (from, to) = D::orient(offset as usize * size, done as usize * size);
         moves.push((from, to, len as usize * size));
@@ -157,12 +160,22 @@ fn check_runs<D: Direction>(bench: &mut Bench, size: usize, longest: u32) {
         runs.push(Run { offset, end: BEFORE + done });
         offset += len + 1 + k % 3;
     }
-    bench.check((size, longest), &moves, |simd, src, dst| {
-        let (array, packed) = D::orient(src, dst);
-        // SAFETY: the buffers hold the runs.
-        unsafe {
-            copy_runs::<D>(simd, array, packed, Runs { runs: &runs, before: BEFORE, longest }, size)
-        }
+    let step = |count: u32, array: u32, packed: u32| {
+        let [src, dst] = [array, packed].map(|elements| (elements as usize * size) as isize);
+        D::orient_step(Step { count: count as usize, src, dst })
+    };
+    let loops = [step(rows, offset, done), step(rows.min(2), rows * offset + 1, rows * done)];
+    for Step { count, src, dst } in loops {
+        let turn = |turn: usize| {
+            let [src, dst] = [src, dst].map(|stride| turn * stride as usize);
+            moves.iter().map(move |&(from, to, len)| (from + src, to + dst, len))
+        };
+        moves = (0..count).flat_map(turn).collect();
+    }
+    let runs = Runs { runs: &runs, before: BEFORE, longest };
+    // SAFETY: the buffers hold the runs.
+    bench.check((size, longest, count, rows), &moves, |simd, src, dst| unsafe {
+        copy_repeated_runs::<D>(simd, (src, dst), runs, size, loops)
     });
 }
 
@@ -171,8 +184,19 @@ fn ragged_runs_of_every_length() {
     let mut bench = Bench::new();
     for size in [1, 2, 3, 4, 8, 12] {
         for longest in 1..=200 {
-            check_runs::<Gather>(&mut bench, size, longest);
-            check_runs::<Scatter>(&mut bench, size, longest);
+            check_runs::<Gather>(&mut bench, size, longest, [40, 1]);
+            check_runs::<Scatter>(&mut bench, size, longest, [40, 1]);
+        }
+    }
+}
+
+#[test]
+fn a_few_ragged_runs_in_many_rows() {
+    let mut bench = Bench::new();
+    for (size, longest) in [1, 4].into_iter().flat_map(|size| (1..=30).map(move |n| (size, n))) {
+        for shape in [[2, 15], [2, 16], [3, 150], [9, 50]] {
+            check_runs::<Gather>(&mut bench, size, longest, shape);
+            check_runs::<Scatter>(&mut bench, size, longest, shape);
         }
     }
 }

@@ -26,7 +26,7 @@ mod window;
 
 pub(super) use mover::loops;
 pub use mover::{LINE, copy_few};
-pub use ragged::{Direction, Gather, Run, Runs, Scatter, copy_runs};
+pub use ragged::{Direction, Gather, Run, Runs, Scatter, copy_repeated_runs};
 pub use shuffle::{Move, Shuffle};
 pub use stream::Stream;
 #[cfg(target_arch = "x86_64")]

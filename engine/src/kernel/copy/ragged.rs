@@ -1,10 +1,10 @@
 //! Between a packed buffer and the runs of any lengths that a table lists.
 
-use super::compiled_for;
-use super::mover::copy_ragged;
+use super::mover::{LINE, copy_ragged};
+use super::{compiled_for, copy_block};
 #[cfg(target_arch = "x86_64")]
 use crate::kernel::Level;
-use crate::kernel::{Simd, Step};
+use crate::kernel::{Block, Simd, Step};
 
 /// Which way bytes flow between an array and its partner.
 pub trait Direction {
@@ -54,25 +54,58 @@ pub struct Runs<'a> {
     pub longest: u32,
 }
 
+/// Copies the runs in each turn of two loops. A few runs in many rows go down the rows one by one,
+/// as each then has one size.
+///
+/// # Safety
+/// As for [`copy_runs`], in each turn.
+#[inline]
+pub unsafe fn copy_repeated_runs<D: Direction>(
+    simd: Simd,
+    (src, dst): (*mut u8, *mut u8),
+    runs: Runs,
+    size: usize,
+    [inner, outer]: [Step; 2],
+) {
+    const TILE_BYTES: usize = 8192;
+    const FEWEST_ROWS: usize = 16;
+    let bytes = runs.runs.last().map_or(0, |last| (last.end - runs.before) as usize * size);
+    // The cache holds a tile's lines until its last run is done.
+    let touched = inner.src.max(inner.dst).unsigned_abs().min(bytes + runs.runs.len() * LINE);
+    let rows = if inner.count < FEWEST_ROWS { 1 } else { TILE_BYTES / touched.max(1) };
+    let block = Block { run: bytes, inner, outer };
+    // SAFETY: each run of each turn is reached once.
+    unsafe {
+        if rows < FEWEST_ROWS {
+            return block.each_run(src, dst, |src, dst| {
+                let (array, packed) = D::orient(src.cast_mut(), dst);
+                copy_runs::<D>(simd, array, packed, runs, size)
+            });
+        }
+        block.each_row(src, dst, |src, dst| {
+            for first in (0..inner.count).step_by(rows) {
+                let (src, dst) = inner.advance(src, dst, first);
+                let (array, packed) = D::orient(src.cast_mut(), dst);
+                let inner = Step { count: rows.min(inner.count - first), ..inner };
+                for (src, dst, run) in RunCursor::<D>::new(array, packed, runs, size) {
+                    copy_block(simd, src, dst, &Block { run, inner, outer: Step::ONCE });
+                }
+            }
+        })
+    }
+}
+
 /// # Safety
 /// The module's contract holds for those runs of `size`-byte elements and as many at `packed`.
-pub unsafe fn copy_runs<D: Direction>(
+unsafe fn copy_runs<D: Direction>(
     simd: Simd,
     array: *mut u8,
     packed: *mut u8,
     runs: Runs,
     size: usize,
 ) {
-    let Runs { runs, before, longest } = runs;
-    let each = RunCursor::<D> {
-        array,
-        packed,
-        runs: runs.iter(),
-        before,
-        size,
-        direction: Default::default(),
-    };
-    let longest = longest as usize * size;
+    let (each, longest) =
+        (RunCursor::<D>::new(array, packed, runs, size), runs.longest as usize * size);
     compiled_for(
         simd,
         #[inline(always)]
@@ -113,6 +146,18 @@ struct RunCursor<'a, D> {
     before: u32,
     size: usize,
     direction: std::marker::PhantomData<D>,
+}
+
+impl<'a, D> RunCursor<'a, D> {
+    #[inline(always)]
+    fn new(
+        array: *mut u8,
+        packed: *mut u8,
+        Runs { runs, before, .. }: Runs<'a>,
+        size: usize,
+    ) -> Self {
+        Self { array, packed, runs: runs.iter(), before, size, direction: Default::default() }
+    }
 }
 
 impl<D: Direction> Iterator for RunCursor<'_, D> {
