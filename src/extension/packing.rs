@@ -200,7 +200,7 @@ unsafe fn scatter(
     let dst = argument::buffer(dst_buf, "dst_buf")?;
     let mut first = None;
     if let Elements::Copied(size) = *elements
-        && let Some(small) = SmallCopy::<Scatter>::of(&layout, size)
+        && let Some(small) = SmallCopy::<Scatter, true>::of(&layout, size)
     {
         let (src, bytes) = *first.insert(next()?);
         // SAFETY: `src` holds the whole selection.

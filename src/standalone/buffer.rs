@@ -38,7 +38,7 @@ pub unsafe extern "C" fn H5Dgather(
             if op.is_none()
                 && !src_buf.is_null()
                 && !dst_buf.is_null()
-                && let Some(small) = SmallCopy::<Gather>::of(&layout, size)
+                && let Some(small) = SmallCopy::<Gather, true>::of(&layout, size)
                 && small.bytes() <= dst_buf_size
                 && small.try_run(src_buf.cast_mut().cast(), dst_buf.cast())
             {

@@ -63,16 +63,6 @@ pub enum Part<'a, L> {
     Within(Range<u64>),
 }
 
-impl<L> Part<'_, L> {
-    #[inline(always)]
-    pub fn count(&self) -> u64 {
-        match self {
-            Part::Whole(_, count) => *count,
-            Part::Within(range) => range.end - range.start,
-        }
-    }
-}
-
 impl<'a, L: Turns> Loops<'a, L> {
     #[inline(always)]
     pub fn of(all: &'a [L]) -> Self {

@@ -146,8 +146,9 @@ impl Layout {
     /// The length of the run and the two loops around it, if the layout has no more.
     #[inline(always)]
     pub(crate) fn as_plane(&self) -> Option<(u64, [Loop; 2])> {
-        let (&Body::Run(run), None) = (&self.root.body, &self.placement) else { return None };
-        (self.root.loops.len() <= 2).then(|| (run, Loops::of(&self.root.loops).plane()))
+        let Node { body: Body::Run(run), ref loops, .. } = self.root else { return None };
+        let plane = [0, 1].map(|depth| loops.get(depth).copied().unwrap_or(Loop::ONCE));
+        (loops.len() <= 2 && self.placement.is_none()).then_some((run, plane))
     }
 
     /// The outer loops, and the elements in each of their turns.

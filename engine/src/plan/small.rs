@@ -4,7 +4,7 @@ use super::end::End;
 use super::schedule::RUNS_FOR_A_TABLE;
 use crate::control;
 use crate::counter::{self, Counter};
-use crate::kernel::copy::{Direction, LINE, copy_few};
+use crate::kernel::copy::{Direction, LINE, copy_few, is_tiny};
 use crate::kernel::{Block, Step};
 use crate::layout::{Layout, Loops, Nest, Strides, split_run};
 use std::marker::PhantomData;
@@ -14,21 +14,20 @@ const MODEST_ELEMENTS: u64 = (isize::MAX as usize / LINE) as u64;
 /// A copy of at most this size is too small for threads or for streaming.
 const SMALL_BYTES: usize = 16384;
 
-pub struct SmallCopy<'a, D> {
+/// One that must be `TINY` calls nothing, which shows in the time of the smallest calls.
+pub struct SmallCopy<'a, D, const TINY: bool = false> {
     layout: &'a Layout,
     block: Block,
     size: usize,
     direction: PhantomData<D>,
 }
 
-impl<'a, D: Direction> SmallCopy<'a, D> {
+impl<'a, D: Direction, const TINY: bool> SmallCopy<'a, D, TINY> {
     /// `None` if the selection needs a schedule.
     #[inline(always)]
     pub fn of(layout: &'a Layout, size: usize) -> Option<Self> {
         let (run, [inner, outer]) = layout.as_plane()?;
-        let is_modest = size <= LINE && layout.array_elements() <= MODEST_ELEMENTS;
-        let is_small = || (1..=SMALL_BYTES).contains(&(layout.count() as usize * size));
-        (is_modest && is_small() && inner.count * outer.count < RUNS_FOR_A_TABLE).then_some(())?;
+        (size <= LINE && layout.array_elements() <= MODEST_ELEMENTS).then_some(())?;
         let step = |count: u64, stride: u64, packed: u64| {
             let [src, dst] = [stride, packed].map(|elements| (elements as usize * size) as isize);
             D::orient_step(Step { count: count as usize, src, dst })
@@ -36,7 +35,10 @@ impl<'a, D: Direction> SmallCopy<'a, D> {
         let outer = step(outer.count, outer.stride, run * inner.count);
         let block =
             Block { run: run as usize * size, inner: step(inner.count, inner.stride, run), outer };
-        Some(Self { layout, block, size, direction: PhantomData })
+        let is_small = (1..=SMALL_BYTES).contains(&(layout.count() as usize * size))
+            && block.inner.count * outer.count < RUNS_FOR_A_TABLE as usize;
+        let suits = if TINY { is_tiny(&block) } else { is_small };
+        suits.then_some(Self { layout, block, size, direction: PhantomData })
     }
 
     /// The size of the packed elements, which is not 0.

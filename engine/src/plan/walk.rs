@@ -93,7 +93,10 @@ impl Walk<'_> {
                 && pass.kernel.as_ref().and_then(Kernel::own_run).is_none();
             cut((&nest.steps[pass.depth..], count), (nest.src, nest.dst), range, |at, part| {
                 let first = next;
-                next += part.count();
+                next += match &part {
+                    Part::Whole(_, count) => *count,
+                    Part::Within(some) => some.end - some.start,
+                };
                 match part {
                     Part::Whole(loops, count) if loops.at(0).count >= least => {
                         let block =

@@ -25,7 +25,7 @@ mod transpose;
 mod window;
 
 pub(super) use mover::loops;
-pub use mover::{LINE, copy_few};
+pub use mover::{LINE, copy_few, is_tiny};
 pub use ragged::{Direction, Gather, Run, Runs, Scatter, copy_repeated_runs};
 pub use shuffle::{Move, Shuffle};
 pub use stream::Stream;

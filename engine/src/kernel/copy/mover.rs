@@ -101,6 +101,12 @@ pub fn loops(simd: Simd, bytes: usize) -> &'static Loops {
     }
 }
 
+#[inline(always)]
+pub fn is_tiny(block: &Block) -> bool {
+    (1..=LINE).contains(&block.run)
+        && (2..super::FEW_RUNS).contains(&(block.inner.count * block.outer.count))
+}
+
 /// [`super::copy_block`] for a small block, which is copied inline if it is tiny. Says what the
 /// kernel counts as.
 ///
@@ -115,8 +121,7 @@ pub unsafe fn copy_few(src: *const u8, dst: *mut u8, block: &Block) -> Counter {
         unsafe { (choice.copy)(src, dst, block) };
         choice.counter
     }
-    let runs = block.inner.count * block.outer.count;
-    if block.run > LINE || !(2..super::FEW_RUNS).contains(&runs) {
+    if !is_tiny(block) {
         // SAFETY: the same contract.
         return unsafe { chosen(src, dst, block) };
     }
