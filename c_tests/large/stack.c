@@ -41,6 +41,12 @@ static hid_t record(hid_t first, hid_t second) {
     return type;
 }
 
+static hid_t located(hid_t value) {
+    hid_t type = H5Tcreate(H5T_COMPOUND, 24);
+    H5Tinsert(type, "value", 0, value), H5Tinsert(type, "index", 16, H5T_NATIVE_INT64);
+    return type;
+}
+
 static herr_t ignore_piece(const void *bytes, size_t size, void *data) {
     return (void)bytes, (void)size, (void)data, 0;
 }
@@ -91,11 +97,14 @@ static void move_numbers_and_records(hid_t space, const hid_t types[2]) {
     CHECK_OK(H5Dfill(from, types[0], to, types[1], space));
     CHECK_OK(H5Tconvert(types[0], types[1], 1000, to, to + sizeof to / 2, H5P_DEFAULT));
     if (!is_number) return;
-    hid_t located = H5Tcreate(H5T_COMPOUND, 16);
-    H5Tinsert(located, "value", 0, types[1]), H5Tinsert(located, "index", 8, H5T_NATIVE_INT64);
+    hid_t pairs[] = {located(types[0]), located(types[1])};
     CHECK_OK(h5slab_reduce(space, from, types[0], to, types[1], H5SLAB_OP_SUM, NULL));
-    CHECK_OK(h5slab_reduce(space, from, types[0], to, located, H5SLAB_OP_MAXLOC, NULL));
-    H5Tclose(located);
+    CHECK_OK(h5slab_reduce(space, from, types[0], to, pairs[1], H5SLAB_OP_MAXLOC, NULL));
+    CHECK_OK(h5slab_reduce(space, from, pairs[0], to, pairs[1], H5SLAB_OP_MAXLOC, NULL));
+    CHECK_OK(h5slab_transfer(space, from, pairs[0], space, to, pairs[1],
+                             &(h5slab_plan_options_t){.size = sizeof(h5slab_plan_options_t),
+                                                      .op = H5SLAB_OP_MAXLOC}));
+    H5Tclose(pairs[0]), H5Tclose(pairs[1]);
 }
 
 static void copy_sequences(hid_t space, const hid_t records[2]) {

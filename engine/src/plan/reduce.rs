@@ -17,12 +17,10 @@ impl Transfer<'_> {
     /// The selected elements of `src` are readable, and `result` is a writable element.
     pub unsafe fn reduce(&self, src: *const u8, result: *mut u8) -> Moved {
         assert!(self.dst.is_none(), "only a gather is reduced");
-        let (mut stage, mut heap, size) = (Partials::new(), Vec::new(), self.sizes().1);
-        let partial = stage.or_heap(size, &mut heap)?;
         // SAFETY: the same contract, and `partial` has room for `count` elements.
         self.scheduled(|gather| unsafe {
-            let accumulate = |first, count| gather.run_piece(src, partial, first, count);
-            reduce_with(self.element.combiner, size, self.count, [partial, result], accumulate)
+            let accumulate = |partial, first, count| gather.run_piece(src, partial, first, count);
+            reduce_with(self.element.combiner, self.sizes().1, self.count, result, accumulate)
         })
     }
 
@@ -36,13 +34,11 @@ impl Transfer<'_> {
             return Err(PlanError::TooManyLocations { count: self.count });
         }
         let (combiner, size) = (locator.combiner(), locator.combiner().size());
-        // On the heap, as comparing pairs may take much of the stack.
-        let room = || vec_for::<u8>(Partials::BYTES.max(size));
-        let (mut values, mut pairs, mut best) = (room()?, room()?, room()?);
-        let partial = best.as_mut_ptr();
+        let room = Partials::BYTES.max(size);
+        let (mut values, mut pairs) = (vec_for::<u8>(room)?, vec_for::<u8>(room)?);
         // SAFETY: `reduce_with` asks for no more pairs than a stage holds, or else for one.
         self.scheduled(|gather| unsafe {
-            reduce_with(Some(combiner), size, self.count, [partial, result], |first, count| {
+            reduce_with(Some(combiner), size, self.count, result, |partial, first, count| {
                 gather.run_piece(src, values.as_mut_ptr(), first, count)?;
                 locator.pair_up(values.as_ptr(), first, count as usize, pairs.as_mut_ptr());
                 combiner.run(&DefaultFloats::enter(), pairs.as_ptr(), partial, count as usize);
@@ -52,18 +48,21 @@ impl Transfer<'_> {
     }
 }
 
-/// Reduces `count` elements to a result of `size` bytes. `accumulate` gets the first and the
-/// number of the elements to combine into the `partial` results.
+/// Reduces `count` elements to a result of `size` bytes. `accumulate` gets partial results, and the
+/// first and the number of the elements to combine into them.
 ///
 /// # Safety
-/// `result` is a writable element. `partial` has room for [`Partials`], and for one element.
+/// `result` is a writable element.
 unsafe fn reduce_with(
     combiner: Option<&Combiner>,
     size: usize,
     count: u64,
-    [partial, result]: [*mut u8; 2],
-    mut accumulate: impl FnMut(u64, u64) -> Moved,
+    result: *mut u8,
+    mut accumulate: impl FnMut(*mut u8, u64, u64) -> Moved,
 ) -> Moved {
+    // On the heap, as converting and combining may take most of a small stack.
+    let mut room = vec_for::<Partials>(size.div_ceil(Partials::BYTES))?;
+    let partial = room.as_mut_ptr().cast::<u8>();
     let mut width = Partials::elements(size).min(count).max(1) as usize;
     // SAFETY: `partial` holds `width` elements, and the two halves of a fold lie apart.
     unsafe {
@@ -73,7 +72,7 @@ unsafe fn reduce_with(
             combiner.write_identity(partial);
             repeat_start(partial, size, width * size);
             for first in (0..count).step_by(width) {
-                accumulate(first, (width as u64).min(count - first))?;
+                accumulate(partial, first, (width as u64).min(count - first))?;
             }
             let floats = DefaultFloats::enter();
             while width > 1 {
@@ -82,7 +81,7 @@ unsafe fn reduce_with(
                 combiner.run(&floats, partial.add(width * size), partial, folded);
             }
         } else if count > 0 {
-            accumulate(count - 1, 1)?;
+            accumulate(partial, count - 1, 1)?;
         }
         result.copy_from_nonoverlapping(partial, size);
     }
