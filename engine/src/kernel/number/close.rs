@@ -1,6 +1,7 @@
 //! Fills a register from numbers at an even stride, so close together that one load has several.
 
 use crate::kernel::Step;
+use crate::kernel::copy::load;
 use std::arch::x86_64::*;
 use std::marker::PhantomData;
 
@@ -35,9 +36,9 @@ impl<S> Close<S> {
     pub unsafe fn fill(&self, src: *const u8, lanes: usize) -> __m256i {
         // SAFETY: each load lies within the row, whose gaps are too short to hold a page.
         unsafe {
-            let at = |load: usize| src.add(load * Self::PER_LOAD * self.stride).cast();
-            let one = |load| _mm256_zextsi128_si256(_mm_loadu_si128(at(load)));
-            let two = |load| _mm256_loadu2_m128i(at(load + 2), at(load));
+            let at = |index: usize| src.add(index * Self::PER_LOAD * self.stride);
+            let one = |index| _mm256_zextsi128_si256(load::all_16(at(index)));
+            let two = |index| load::two_of_16(at(index), at(index + 2));
             let loaded = match lanes / Self::PER_LOAD {
                 1 => return _mm256_shuffle_epi8(one(0), self.picks),
                 2 => [one(0), one(1)],
