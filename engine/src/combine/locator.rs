@@ -94,12 +94,7 @@ impl Locator {
                 (locations.start().cast_const(), size, self.location_offset),
             ] {
                 let inner = Step { count, src: run as isize, dst: self.combiner.size() as isize };
-                copy_block(
-                    self.simd,
-                    from,
-                    pairs.add(offset),
-                    &Block { run, inner, outer: Step::ONCE },
-                );
+                copy_block(self.simd, from, pairs.add(offset), &Block::one_row(run, inner));
             }
         }
     }

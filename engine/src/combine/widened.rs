@@ -54,7 +54,7 @@ impl Widened {
             unsafe {
                 let copy = |from: *const u8, src: isize, to: *mut u8, dst: isize| {
                     let inner = Step { src, dst, ..runs };
-                    copy_block(self.simd, from, to, &Block { run, inner, outer: Step::ONCE });
+                    copy_block(self.simd, from, to, &Block::one_row(run, inner));
                     to
                 };
                 let together = |side: *mut u8, stride: isize| match runs.count {

@@ -76,7 +76,7 @@ impl Conversion {
             let len = per_block.min(count - first);
             let block = |run: usize, src: usize, dst: usize| {
                 let inner = Step { count: len, src: src as isize, dst: dst as isize };
-                Block { run, inner, outer: Step::ONCE }
+                Block::one_row(run, inner)
             };
             let pack = block(self.src_size, stride, self.src_size);
             let unpack = block(self.dst_size, self.dst_size, stride);

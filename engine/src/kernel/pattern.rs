@@ -207,7 +207,7 @@ impl PatternKernel {
         }
     }
 
-    /// For the numbers of a record, or any others that no loop of a stage would take.
+    /// For the numbers of a record.
     pub fn in_lanes(numbers: NumberKernel, pattern: &Pattern, inner: Step) -> Option<Self> {
         Self::listed(&Work::Convert(numbers), pattern, inner, None, Counter::Convert)
     }

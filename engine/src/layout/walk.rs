@@ -27,9 +27,7 @@ impl Leaf<'_> {
         match self {
             Leaf::Run(len) => len,
             Leaf::Points(offsets, run) => offsets.count() as u64 * run,
-            Leaf::Runs(Runs { runs, before, .. }) => {
-                runs.last().map_or(0, |last| last.end - before).into()
-            }
+            Leaf::Runs(runs) => runs.elements().into(),
         }
     }
 

@@ -3,13 +3,13 @@
 //! The loads lie between the first and the last run of that register. Every loop here has the
 //! contract of [`super::copy_block`], for a block that [`choose`] has accepted.
 
+use super::halves::HALF;
 use super::{load, run_by_run};
 use crate::kernel::loops::{EvenLoop, hidden};
 use crate::kernel::{Block, Simd};
 use std::arch::x86_64::*;
 
 const VECTOR: usize = 32;
-const HALF: usize = 16;
 
 pub fn choose(simd: Simd, block: &Block) -> Option<EvenLoop> {
     let Block { run, inner, .. } = *block;

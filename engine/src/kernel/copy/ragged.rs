@@ -54,6 +54,13 @@ pub struct Runs<'a> {
     pub longest: u32,
 }
 
+impl Runs<'_> {
+    #[inline]
+    pub fn elements(&self) -> u32 {
+        self.runs.last().map_or(0, |last| last.end - self.before)
+    }
+}
+
 /// Copies the runs in each turn of two loops. A few runs in many rows go down the rows one by one,
 /// as each then has one size.
 ///
@@ -69,7 +76,7 @@ pub unsafe fn copy_repeated_runs<D: Direction>(
 ) {
     const TILE_BYTES: usize = 8192;
     const FEWEST_ROWS: usize = 16;
-    let bytes = runs.runs.last().map_or(0, |last| (last.end - runs.before) as usize * size);
+    let bytes = runs.elements() as usize * size;
     // The cache holds a tile's lines until its last run is done.
     let touched = inner.src.max(inner.dst).unsigned_abs().min(bytes + runs.runs.len() * LINE);
     let rows = if inner.count < FEWEST_ROWS { 1 } else { TILE_BYTES / touched.max(1) };
@@ -83,14 +90,13 @@ pub unsafe fn copy_repeated_runs<D: Direction>(
             });
         }
         block.each_row(src, dst, |src, dst| {
-            for first in (0..inner.count).step_by(rows) {
-                let (src, dst) = inner.advance(src, dst, first);
+            inner.each_stretch((src, dst), (1, rows), |src, dst, count| {
                 let (array, packed) = D::orient(src.cast_mut(), dst);
-                let inner = Step { count: rows.min(inner.count - first), ..inner };
+                let inner = Step { count, ..inner };
                 for (src, dst, run) in RunCursor::<D>::new(array, packed, runs, size) {
-                    copy_block(simd, src, dst, &Block { run, inner, outer: Step::ONCE });
+                    copy_block(simd, src, dst, &Block::one_row(run, inner));
                 }
-            }
+            })
         })
     }
 }

@@ -58,7 +58,7 @@ unsafe fn copy<T: Copy, const LANES: usize>(src: *const u8, dst: *mut u8, block:
                 let reversed = std::array::from_fn(|lane| lanes[LANES - 1 - lane]);
                 dst.cast::<T>().add(at).cast::<Lanes<T, LANES>>().write_unaligned(reversed);
             };
-            (0..count / LANES).for_each(|vector| step(vector * LANES));
+            (0..(count - 1) / LANES).for_each(|vector| step(vector * LANES));
             // It may overlap the one before, which is harmless as the source does not change.
             step(count - LANES);
         },
