@@ -198,7 +198,7 @@ int main(void) {
     RUN(overlap_acts_as_a_copy);
     RUN(callbacks_run_in_the_wait);
     RUN(two_threads_move_each_element_once);
-    RUN(a_child_is_refused);
+    RUN_RACING_A_FORK(a_child_is_refused);
     RUN(bad_arguments);
     RUN(nothing_is_written_after_close);
     return finish();

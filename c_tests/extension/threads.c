@@ -243,6 +243,6 @@ int main(void) {
     RUN(exceptions_are_raised_in_order);
     RUN(sequences_are_allocated_in_order);
     RUN(a_child_has_threads_of_its_own);
-    RUN(a_fork_may_interrupt_another_threads_transfer);
+    RUN_RACING_A_FORK(a_fork_may_interrupt_another_threads_transfer);
     return finish();
 }

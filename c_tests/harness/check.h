@@ -46,6 +46,15 @@
 #define RUN_PRECISE(test) RUN(test)
 #endif
 
+/* For a test that forks while other threads free memory or end. AddressSanitizer does not take the
+ * lock of its quarantine at a fork, so the child may wait for it for ever. */
+#ifdef __SANITIZE_ADDRESS__
+#include <stdio.h>
+#define RUN_RACING_A_FORK(test) ((void)test, puts("left out under AddressSanitizer: " #test))
+#else
+#define RUN_RACING_A_FORK(test) RUN(test)
+#endif
+
 typedef struct {
     const char *file;
     int line;

@@ -52,3 +52,11 @@ def test_the_program_keeps_its_own_arithmetic(prefix, tmp_path, package):
     run(CC, tmp_path / "main.c", *headers, "-lm", "-o", tmp_path / "alone")
     run(CC, tmp_path / "main.c", "-DWITH_H5SLAB", *flags, "-o", tmp_path / "linked")
     assert run(tmp_path / "linked") == run(tmp_path / "alone")
+
+
+@pytest.mark.parametrize("library", ["libh5slab.so", "libh5slab_hosted.so"])
+def test_no_thread_is_one_of_rusts(prefix, library):
+    """Such a thread ends under a global lock, which hangs about one child of a fork in 40,000."""
+    names = run("nm", "--demangle", prefix / LIBDIR / library)
+    assert "h5slab_engine::worker" in names
+    assert "thread_start" not in names

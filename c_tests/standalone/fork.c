@@ -117,8 +117,8 @@ static void the_programs_fork_handlers_may_call_the_library(void) {
 }
 
 int main(void) {
-    RUN(no_lock_stays_held);
-    RUN(a_child_prints_while_the_parent_was_printing);
+    RUN_RACING_A_FORK(no_lock_stays_held);
+    RUN_RACING_A_FORK(a_child_prints_while_the_parent_was_printing);
     RUN(a_callback_may_fork);
     RUN(the_programs_fork_handlers_may_call_the_library);
     return finish();

@@ -8,8 +8,8 @@ use super::{Moved, Transfer};
 use crate::control;
 use crate::counter::Tally;
 use crate::layout::Layout;
+use crate::worker::Worker;
 use std::ops::Range;
-use std::thread::{self, JoinHandle};
 
 /// Shares of this many elements start on cache lines of their own in a packed buffer.
 const GRAIN: u64 = 64;
@@ -46,26 +46,12 @@ pub unsafe fn run(walk: Walk, range: Range<u64>, threads: u64) -> Moved {
         // SAFETY: the share is part of the range, and not empty as there is a grain for each thread.
         unsafe { Walk { tally: Tally::own(), ..whole.0 }.run(start(share)..end) }
     };
-    let mut workers = Workers(Vec::with_capacity(threads as usize));
-    for share in 1..threads {
-        // Not `thread::scope`, which leaves the calling thread a handle that Valgrind takes for a leak.
-        // SAFETY: `workers` waits for the thread before anything that it borrows is dropped.
-        let worker = unsafe { thread::Builder::new().spawn_unchecked(move || run_share(share)) };
-        workers.0.push(worker.ok());
-    }
+    // SAFETY: each is joined or dropped before this call returns.
+    let start_worker = |share| unsafe { Worker::start(move || run_share(share)) };
+    let workers: Vec<_> = (1..threads).map(start_worker).collect();
     run_share(0)?;
-    (1..).zip(&mut workers.0).try_for_each(|(share, worker)| match worker.take() {
-        Some(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        // The system has no thread to spare, so this one does the share.
-        None => run_share(share),
-    })
-}
-
-/// Dropping it waits for the threads that are left.
-struct Workers(Vec<Option<JoinHandle<Moved>>>);
-
-impl Drop for Workers {
-    fn drop(&mut self) {
-        self.0.drain(..).flatten().for_each(|worker| _ = worker.join());
-    }
+    // Where the system had no thread to spare, this one does the share.
+    (1..)
+        .zip(workers)
+        .try_for_each(|(share, worker)| worker.map_or_else(|| run_share(share), Worker::join))
 }

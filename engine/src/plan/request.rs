@@ -4,10 +4,10 @@ use super::{Moved, Plan, PlanError};
 use crate::control;
 use crate::counter::Counter;
 use crate::memory::vec_for;
+use crate::worker::Worker;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, TryLockError};
-use std::thread::{self, JoinHandle};
 
 /// What one test moves at most, unless a single element is larger.
 const STEP_BYTES: usize = 256 << 10;
@@ -29,7 +29,7 @@ pub enum RequestError {
 /// Dropping it abandons the transfer, and waits until the worker has ended.
 pub struct Request {
     job: Arc<Job>,
-    worker: Option<JoinHandle<()>>,
+    worker: Option<Worker<'static, ()>>,
 }
 
 /// The transfer of a [`Request`]. Whichever thread holds the lock moves it on.
@@ -83,7 +83,8 @@ impl Request {
             } else {
                 let job = job.clone();
                 // If the system has no thread to spare, the tests and the wait do the work.
-                worker = thread::Builder::new().spawn(move || _ = job.wait()).ok();
+                // SAFETY: the work borrows nothing.
+                worker = unsafe { Worker::start(move || _ = job.wait()) };
             }
         }
         Ok(Self { job, worker })
@@ -97,11 +98,9 @@ impl Request {
 impl Drop for Request {
     fn drop(&mut self) {
         self.job.abandoned.store(true, Relaxed);
-        match self.worker.take() {
+        if self.job.is_inherited() {
             // The thread does not exist in this process.
-            Some(worker) if self.job.is_inherited() => std::mem::forget(worker),
-            Some(worker) => _ = worker.join(),
-            None => {}
+            std::mem::forget(self.worker.take());
         }
     }
 }
@@ -115,7 +114,7 @@ impl Job {
             Err(TryLockError::Poisoned(_)) => Err(RequestError::FailedElsewhere),
             Err(TryLockError::WouldBlock) => {
                 // The other thread may be waiting for this processor.
-                thread::yield_now();
+                std::thread::yield_now();
                 Ok(false)
             }
         }
