@@ -5,7 +5,7 @@
 #   extension/   the extensions, with no other call than real HDF5 has
 #   hdf5/        HDF5's own calls where we agree with HDF5: real HDF5 must pass them too
 #   hosted/      what holds for libh5slab_hosted alone
-#   large/       transfers past 2^32 elements or on a small stack, which run once for each library
+#   large/       transfers past 2^32 elements or short of stack, which run once for each library
 #   standalone/  what holds for libh5slab alone
 
 find_package(Threads REQUIRED)

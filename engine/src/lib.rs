@@ -63,4 +63,4 @@ pub mod plan;
 pub mod process;
 pub mod space;
 pub mod wire;
-pub mod worker;
+mod worker;

@@ -2,12 +2,15 @@
 //! of a `fork` may inherit while it is held.
 
 use core::ffi::c_void;
+use once_cell::race::OnceNonZeroUsize;
 use std::mem::{ManuallyDrop, MaybeUninit};
+use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr::null_mut;
 
-/// The system's default follows `ulimit -s`, which may be tiny or huge.
-const STACK_BYTES: usize = 2 << 20;
+/// The stack that is left for the work. The system's default follows `ulimit -s`, which may be tiny or
+/// huge.
+const STACK_BYTES: NonZeroUsize = NonZeroUsize::new(2 << 20).unwrap();
 
 type Work<'a, R> = Box<dyn FnOnce() -> R + Send + 'a>;
 
@@ -36,7 +39,7 @@ impl<'a, R: Send> Worker<'a, R> {
         unsafe {
             let attributes = attributes.as_mut_ptr();
             libc::pthread_attr_init(attributes);
-            libc::pthread_attr_setstacksize(attributes, STACK_BYTES);
+            libc::pthread_attr_setstacksize(attributes, stack_bytes(&*attributes));
             let status =
                 libc::pthread_create(thread.as_mut_ptr(), attributes, run::<R>, work.cast());
             libc::pthread_attr_destroy(attributes);
@@ -73,6 +76,22 @@ impl<R> Drop for Worker<'_, R> {
         // SAFETY: `join` has not been called.
         drop(unsafe { self.wait() });
     }
+}
+
+/// glibc takes the program's thread-local variables out of each stack, and says how much that is only
+/// through a private call.
+fn stack_bytes(attributes: &libc::pthread_attr_t) -> usize {
+    static BYTES: OnceNonZeroUsize = OnceNonZeroUsize::new();
+    // SAFETY: the name is a C string, and glibc's function of that name has this signature.
+    let ask = || unsafe {
+        let least: Option<unsafe extern "C" fn(&libc::pthread_attr_t) -> usize> =
+            std::mem::transmute(libc::dlsym(
+                libc::RTLD_DEFAULT,
+                c"__pthread_get_minstack".as_ptr(),
+            ));
+        STACK_BYTES.saturating_add(least.map_or(0, |least| least(attributes)))
+    };
+    BYTES.get_or_init(ask).get()
 }
 
 #[cfg(test)]
