@@ -45,6 +45,9 @@ counters! {
     Stream: "bytes_stream", Total, "Bytes copied with stores that bypass the cache";
     Convert: "bytes_convert", Total, "Bytes produced by conversions";
     Combine: "bytes_combine", Total, "Bytes combined into destinations by an operation";
+    Reads: "reads", Total, "Calls of h5slab_read in which h5slab did the reading";
+    ReadsLeft: "reads_left", Total, "Calls of h5slab_read that were left to H5Dread";
+    ChunksDecoded: "chunks_decoded", Total, "Chunks whose filters h5slab undid";
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -63,4 +63,4 @@ pub mod plan;
 pub mod process;
 pub mod space;
 pub mod wire;
-mod worker;
+pub mod worker;

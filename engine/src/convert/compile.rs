@@ -16,12 +16,13 @@ pub type Delegate<'a> = &'a dyn Fn(&Datatype, &Datatype) -> Option<Conversion>;
 pub struct Compiler<'a> {
     pub simd: Simd,
     pub delegate: Option<Delegate<'a>>,
+    pub first: Option<Delegate<'a>>,
 }
 
 impl Conversion {
     #[inline]
     pub fn new(src: &Datatype, dst: &Datatype, simd: Simd) -> Result<Conversion, ConvertError> {
-        Compiler { simd, delegate: None }.conversion(src, dst)
+        Compiler { simd, delegate: None, first: None }.conversion(src, dst)
     }
 
     /// Asks `delegate` about the parts that are references, and about those that have no steps here.
@@ -34,14 +35,25 @@ impl Conversion {
         simd: Simd,
         delegate: Delegate,
     ) -> Result<Conversion, ConvertError> {
-        Compiler { simd, delegate: Some(delegate) }.conversion(src, dst)
+        Compiler { simd, delegate: Some(delegate), first: None }.conversion(src, dst)
     }
 
-    /// Like [`Self::new`], but a NaN becomes the integer with the bytes `marker`.
+    /// Like [`Self::new`] or [`Self::delegating`], but asks `first` about the types and then about
+    /// each pair of their parts, unless the two are equal and hold no pointers. Its answer wins.
+    pub fn asking_first(
+        src: &Datatype,
+        dst: &Datatype,
+        simd: Simd,
+        first: Delegate,
+        delegate: Option<Delegate>,
+    ) -> Result<Conversion, ConvertError> {
+        Compiler { simd, delegate, first: Some(first) }.conversion(src, dst)
+    }
+
+    /// Like [`Self::new`], but what a NaN becomes also has the bits of `marker` set.
     ///
     /// # Panics
-    /// Unless `src` is a float with vector kernels, and `dst` an integer of the marker's size that
-    /// the CPU has.
+    /// Unless both are [`crate::datatype::Packed`], `src` is a float, and `dst` has the marker's size.
     pub fn marking_nan(src: &Datatype, dst: &Datatype, marker: &[u8], simd: Simd) -> Conversion {
         let steps = Steps::Scalar(Arc::new(Scalar::marking_nan(src, dst, marker, simd)));
         Conversion { src_size: src.size(), dst_size: dst.size(), steps }
@@ -51,6 +63,16 @@ impl Conversion {
 impl Compiler<'_> {
     #[inline]
     pub fn conversion(self, src: &Datatype, dst: &Datatype) -> Result<Conversion, ConvertError> {
+        self.preferred(src, dst).map_or_else(|| self.own(src, dst), Ok)
+    }
+
+    #[inline]
+    pub fn preferred(self, src: &Datatype, dst: &Datatype) -> Option<Conversion> {
+        answer(self.first.filter(|_| src.holds_pointers() || src != dst)?, src, dst)
+    }
+
+    #[inline]
+    pub fn own(self, src: &Datatype, dst: &Datatype) -> Result<Conversion, ConvertError> {
         let steps = match (src.machine(), dst.machine()) {
             (Some(from), Some(to)) if from == to => Steps::Copy,
             (Some(from), Some(to)) => Steps::Number(NumberKernel::new(from, to, self.simd)),
@@ -84,8 +106,12 @@ impl Compiler<'_> {
     }
 
     fn delegated(self, src: &Datatype, dst: &Datatype) -> Option<Conversion> {
-        let conversion = self.delegate?(src, dst)?;
-        assert_eq!((conversion.src_size, conversion.dst_size), (src.size(), dst.size()));
-        Some(conversion)
+        answer(self.delegate?, src, dst)
     }
+}
+
+fn answer(delegate: Delegate, src: &Datatype, dst: &Datatype) -> Option<Conversion> {
+    let conversion = delegate(src, dst)?;
+    assert_eq!((conversion.src_size, conversion.dst_size), (src.size(), dst.size()));
+    Some(conversion)
 }

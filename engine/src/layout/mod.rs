@@ -19,7 +19,7 @@ mod sequences;
 pub mod typemap;
 mod walk;
 
-pub use chunks::{ChunkPiece, ChunkSplit, SplitError, split_by_chunks};
+pub use chunks::{ChunkPiece, ChunkSplit, SplitError, split_by_chunks, splitting_spells_out};
 pub use coordinates::Coordinates;
 pub(crate) use cut::{Loops, Part, Turns, cut};
 pub use listed::{ListedPoints, ListedRuns};
@@ -111,6 +111,12 @@ impl Layout {
         self.root.count
     }
 
+    /// How many contiguous runs they make. Neighbours that happen to touch may count as two.
+    #[inline]
+    pub fn runs(&self) -> u64 {
+        self.root.runs
+    }
+
     /// The extent of the array.
     pub fn dims(&self) -> &[u64] {
         &self.dims
@@ -170,12 +176,12 @@ impl Layout {
     }
 
     /// Whether it lists points, which may come in any order and more than once.
-    pub(crate) fn has_points(&self) -> bool {
+    pub fn has_points(&self) -> bool {
         matches!(self.root.body, Body::Points(_))
     }
 
     /// How many different elements are selected.
-    pub(crate) fn distinct(&self) -> Result<u64, OutOfMemory> {
+    pub fn distinct(&self) -> Result<u64, OutOfMemory> {
         let Body::Points(table) = &self.root.body else { return Ok(self.count()) };
         Ok(table.sorted()?.chunk_by(u64::eq).count() as u64)
     }

@@ -274,8 +274,12 @@ fn match_members<'a>(
                 (&member.datatype, src_offset + member.offset),
                 (&partner.datatype, dst_offset + partner.offset),
             );
+            let added = match compiler.preferred(src.0, dst.0) {
+                Some(conversion) => add_field(matched, src, dst, conversion),
+                None => match_members(matched, src, dst, compiler),
+            };
             // Another library may overcome the other refusals, so they must not hide this one.
-            match match_members(matched, src, dst, compiler) {
+            match added {
                 Err(error) if error.is_unrelated() => return Err(error.in_member(&member.name)),
                 Err(error) if outcome.is_ok() => outcome = Err(error.in_member(&member.name)),
                 _ => {}
@@ -283,9 +287,16 @@ fn match_members<'a>(
         }
         return outcome;
     }
+    add_field(matched, (src, src_offset), (dst, dst_offset), compiler.own(src, dst)?)
+}
 
-    let (mut conversion, mut count, mut types) =
-        (compiler.conversion(src, dst)?, 1, Some((src, dst)));
+fn add_field<'a>(
+    matched: &mut Vec<Matched<'a>>,
+    (src, src_offset): (&'a Datatype, usize),
+    (dst, dst_offset): (&'a Datatype, usize),
+    mut conversion: Conversion,
+) -> Result<(), ConvertError> {
+    let (mut count, mut types) = (1, Some((src, dst)));
     while let Some(Composite::Array { element, .. }) = conversion.as_composite() {
         conversion = element.clone();
         count = src.size() / conversion.src_size;

@@ -36,7 +36,7 @@ pub(super) struct Scalar {
     src: Format,
     dst: Format,
     kernels: Option<Kernels>,
-    /// What a NaN becomes in an integer, unless that is 0.
+    /// The bits to add to what a NaN becomes.
     nan: Option<NanMarker>,
 }
 
@@ -115,10 +115,8 @@ impl Scalar {
 
     /// See [`super::Conversion::marking_nan`].
     pub(super) fn marking_nan(src: &Datatype, dst: &Datatype, marker: &[u8], simd: Simd) -> Scalar {
-        let (Class::Float(float), Class::Integer(_)) = (src.class(), dst.class()) else {
-            panic!("only an integer needs a marker for NaN")
-        };
-        assert!(Packed::of(src).is_some() && dst.machine().is_some() && dst.size() == marker.len());
+        let Class::Float(float) = src.class() else { panic!("only a float can be NaN") };
+        assert!(Packed::of(src).and(Packed::of(dst)).is_some() && dst.size() == marker.len());
         let nan = Some(NanMarker::new(float, src.size(), marker, simd));
         Scalar { nan, ..Scalar::new(src, dst, simd).expect("numbers convert") }
     }

@@ -1,4 +1,4 @@
-//! Gives the integers that came from a NaN another value than the 0 of the other kernels.
+//! Sets further bits in the numbers that came from a NaN. The other kernels make an integer 0.
 
 use super::Simd;
 use crate::datatype::{ByteOrder, Field, Float};
@@ -64,7 +64,7 @@ unsafe fn mark<S: Lane, D: Lane>(this: &NanMarker, src: *const u8, dst: *mut u8,
                 for index in 0..count {
                     let (bits, to) = (src.add(index).read_unaligned(), dst.add(index));
                     let is_nan = (bits & exponent == exponent) & (bits & mantissa != S::default());
-                    // The NaN gave 0. A choice between the two values would become a branch.
+                    // A choice between the two values would become a branch.
                     let added = select_unpredictable(is_nan, marker, D::default());
                     to.write_unaligned(to.read_unaligned() | added);
                 }

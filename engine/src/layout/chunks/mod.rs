@@ -40,7 +40,8 @@ pub struct ChunkPiece {
     pub in_memory: Layout,
 }
 
-/// The pieces of a pair of selections, in the row-major order of their chunks.
+/// The pieces of a pair of selections, in the row-major order of their chunks. Its `size_hint` has an
+/// upper bound.
 pub type ChunkSplit = Box<dyn Iterator<Item = Result<ChunkPiece, OutOfMemory>> + Send>;
 
 /// Pairs the k-th element of `file` with the k-th of `memory`.
@@ -59,6 +60,21 @@ pub fn split_by_chunks(
     } else {
         listed::pieces::<super::irregular::Sequence>(file, memory, arrays)?
     })
+}
+
+/// About how many runs [`split_by_chunks`] would list, beyond those that the layouts list already.
+pub fn splitting_spells_out(file: &Layout, memory: &Layout, chunk_dims: &[u64]) -> u64 {
+    match Arrays::new(file, memory, chunk_dims) {
+        Ok(arrays) if file.count() > 0 && regular::dimensions(file, memory, &arrays).is_none() => {
+            let runs = match file.has_points() || memory.has_points() {
+                true => file.count(),
+                false => file.runs().max(memory.runs()).max(file.count() / arrays.longest_run()),
+            };
+            let listed = |side: &Layout| if side.has_points() { runs } else { side.listed_runs() };
+            runs.saturating_sub(listed(file).max(listed(memory)))
+        }
+        _ => 0,
+    }
 }
 
 /// The shapes of the three arrays.
@@ -92,6 +108,12 @@ impl Arrays {
             memory: memory.dims.clone(),
             memory_elements: memory.array_elements,
         })
+    }
+
+    /// The most elements that are contiguous both in the file and in a chunk.
+    fn longest_run(&self) -> u64 {
+        let narrower = self.chunk.iter().zip(&self.file).rposition(|(chunk, file)| chunk != file);
+        self.chunk[narrower.unwrap_or(0)..].iter().product()
     }
 
     fn piece(

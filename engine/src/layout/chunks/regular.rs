@@ -48,12 +48,14 @@ pub fn dimensions(file: &Layout, memory: &Layout, arrays: &Arrays) -> Option<Vec
 }
 
 pub fn pieces(mut dimensions: Vec<Dimension>, memory_origin: u64, arrays: Arrays) -> ChunkSplit {
+    let at_most = dimensions.iter().map(Dimension::chunks_at_most).product::<u64>() as usize;
     let mut has_more = true;
-    Box::new(std::iter::from_fn(move || {
+    let pieces = std::iter::from_fn(move || {
         let piece = has_more.then(|| piece(&dimensions, memory_origin, &arrays))?;
         has_more = dimensions.iter_mut().any(Dimension::advance);
         Some(piece)
-    }))
+    });
+    Box::new(pieces.take(at_most))
 }
 
 fn piece(all: &[Dimension], memory: u64, arrays: &Arrays) -> Result<ChunkPiece, OutOfMemory> {
@@ -75,12 +77,22 @@ impl Dimension {
         has_more
     }
 
-    fn enter_chunk_of(&mut self, number: u64) {
+    fn chunks_at_most(&self) -> u64 {
+        let last = self.coordinate(self.count - 1);
+        self.count.min(last / self.chunk - self.start / self.chunk + 1)
+    }
+
+    fn coordinate(&self, number: u64) -> u64 {
         let (mut coordinate, mut rest) = (self.start, number);
         for &Loop { count, stride } in &self.in_file {
             coordinate += rest % count * stride;
             rest /= count;
         }
+        coordinate
+    }
+
+    fn enter_chunk_of(&mut self, number: u64) {
+        let coordinate = self.coordinate(number);
         self.origin = coordinate - coordinate % self.chunk;
         self.numbers = number..self.number_at_or_below(self.origin + self.chunk - 1) + 1;
     }
