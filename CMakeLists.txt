@@ -7,6 +7,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Cargo.toml)
 project(h5slab VERSION ${version} LANGUAGES C)
 
 option(H5SLAB_BUILD_EXAMPLES "Build the programs in examples/" ${PROJECT_IS_TOP_LEVEL})
+option(H5SLAB_BUILD_RUN "Build h5slab-run and libh5slab_preload" ${PROJECT_IS_TOP_LEVEL})
 option(H5SLAB_BUILD_TESTS "Build the tests; scripts/test installs what they need" OFF)
 
 # Without a build type, the C and Fortran parts would not be optimised.
@@ -32,8 +33,12 @@ h5slab_install_pkg_config(h5slab
   PRIVATE_LIBS ${H5SLAB_RUST_SYSTEM_LIBS})
 include(cmake/Hdf5.cmake)
 include(cmake/Hosted.cmake)
-if(TARGET h5slab::hosted)
+include(cmake/Launcher.cmake)
+if(H5SLAB_BUILD_RUN)
+  set(h5slab_run_note "for any shared HDF5 from 1.12 to 2.x")
   add_subdirectory(preload)
+else()
+  set(h5slab_run_note "H5SLAB_BUILD_RUN is off")
 endif()
 if(TARGET h5slab_hdf5 AND HDF5_IS_PARALLEL)
   set(h5slab_check_note "for HDF5 ${HDF5_VERSION}")

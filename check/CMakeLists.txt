@@ -22,11 +22,7 @@ target_compile_definitions(h5slab_check PRIVATE "CORE_LIBRARY=\"$<TARGET_FILE_NA
 target_link_libraries(h5slab_check PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(h5slab_check PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
 
-add_executable(h5slab-check launcher.c notice.c rules_page.c settings.c)
-add_dependencies(h5slab-check h5slab_check)
-file(RELATIVE_PATH bindir_to_libdir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-target_compile_definitions(h5slab-check PRIVATE
-  "LIBRARY_FROM_HERE=\"${bindir_to_libdir}/$<TARGET_FILE_NAME:h5slab_check>\"")
+h5slab_add_launcher(h5slab-check h5slab_check launcher.c notice.c rules_page.c settings.c)
 
 add_library(h5slab_check_wrappers OBJECT wrappers.c linked.c notice.c)
 target_compile_definitions(h5slab_check_wrappers PRIVATE LINKED_IN)

@@ -19,6 +19,20 @@ endif()
 # What Rust's standard library needs when it is linked statically.
 set(H5SLAB_RUST_SYSTEM_LIBS util rt pthread m dl)
 
+# h5slab_add_cargo_archive(NAME VARIABLE): the target NAME_cargo, which has cargo build libNAME.a at
+# the path that it puts in VARIABLE.
+function(h5slab_add_cargo_archive name variable)
+  set(archive "${PROJECT_BINARY_DIR}/from-cargo/lib${name}.a")
+  string(REPLACE _ - package ${name})
+  add_custom_target(${name}_cargo
+    COMMAND ${H5SLAB_CARGO_BUILD} --package ${package}
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${H5SLAB_CARGO_OUTPUT_DIR}/lib${name}.a" "${archive}"
+    BYPRODUCTS "${archive}"
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    USES_TERMINAL VERBATIM)
+  set(${variable} "${archive}" PARENT_SCOPE)
+endfunction()
+
 # h5slab_add_cargo_library(NAME PACKAGE package SHARED target STATIC target
 #                          [INCLUDE_SUBDIRS dir...])
 #

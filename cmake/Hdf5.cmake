@@ -8,7 +8,7 @@ function(h5slab_mpi_sonames variable tag)
   set(${variable} "${names}" PARENT_SCOPE)
 endfunction()
 
-option(H5SLAB_BUILD_HOSTED "Build libh5slab_hosted if HDF5 1.14 or later is found" ON)
+option(H5SLAB_BUILD_HOSTED "Build libh5slab_hosted if HDF5 1.12 or later is found" ON)
 if(NOT H5SLAB_BUILD_HOSTED)
   set(h5slab_hosted_note "H5SLAB_BUILD_HOSTED is off")
   return()
@@ -17,7 +17,7 @@ endif()
 # HDF5's own package file gives the names of targets, and the installed files need paths.
 set(HDF5_NO_FIND_PACKAGE_CONFIG_FILE ON)
 find_package(HDF5 QUIET COMPONENTS C)
-set(h5slab_hosted_note "set HDF5_ROOT to an HDF5 1.14 or later")
+set(h5slab_hosted_note "set HDF5_ROOT to an HDF5 1.12 or later")
 set(hdf5_include_dirs ${HDF5_C_INCLUDE_DIRS})
 set(hdf5_libraries ${HDF5_C_LIBRARIES})
 # FindHDF5 misses a parallel HDF5 whose settings say "ON" instead of "yes".
@@ -27,7 +27,7 @@ if(hdf5_settings)
 endif()
 
 # An older one serves the checker alone, so it is taken only when asked for.
-set(oldest 1.14)
+set(oldest 1.12)
 if(HDF5_ROOT AND HDF5_IS_PARALLEL)
   set(oldest 1.10.8)
 endif()

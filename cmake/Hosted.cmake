@@ -1,13 +1,6 @@
 # libh5slab_hosted. Cargo makes one archive, which suits every HDF5; CMake links it with one.
 
-set(H5SLAB_HOSTED_ARCHIVE "${PROJECT_BINARY_DIR}/from-cargo/libh5slab_hosted.a")
-add_custom_target(h5slab_hosted_cargo
-  COMMAND ${H5SLAB_CARGO_BUILD} --package h5slab-hosted
-  COMMAND "${CMAKE_COMMAND}" -E copy_if_different
-          "${H5SLAB_CARGO_OUTPUT_DIR}/libh5slab_hosted.a" "${H5SLAB_HOSTED_ARCHIVE}"
-  BYPRODUCTS "${H5SLAB_HOSTED_ARCHIVE}"
-  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-  USES_TERMINAL VERBATIM)
+h5slab_add_cargo_archive(h5slab_hosted H5SLAB_HOSTED_ARCHIVE)
 
 # h5slab_link_hosted(TARGET HDF5_TARGET DIRECTORY): makes DIRECTORY/libh5slab_hosted.so.
 function(h5slab_link_hosted target hdf5 directory)
@@ -35,7 +28,7 @@ function(h5slab_link_hosted target hdf5 directory)
     PRIVATE ${H5SLAB_RUST_SYSTEM_LIBS})
 endfunction()
 
-if(NOT TARGET h5slab_hdf5 OR HDF5_VERSION VERSION_LESS 1.14)
+if(NOT TARGET h5slab_hdf5 OR HDF5_VERSION VERSION_LESS 1.12)
   return()
 endif()
 set(h5slab_hosted_note "for HDF5 ${HDF5_VERSION} (${libhdf5})")

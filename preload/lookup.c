@@ -9,8 +9,7 @@ const char *file_of(const void *address) {
     return dladdr(address, &info) ? info.dli_fname : "";
 }
 
-/* The definition in a loaded library or in what that links with, unless it is our own. */
-static void *seen_from(const char *file, const char *name) {
+void *seen_from(const char *file, const char *name) {
     static const char here;
     void *library = *file ? dlopen(file, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     if (!library) return NULL;
@@ -33,14 +32,19 @@ static int note_library(struct dl_phdr_info *library, size_t size, void *data) {
     return 1;
 }
 
+void *search_libraries(void *(*look)(const char *file, const char *name), const char *name) {
+    void *address = NULL;
+    for (size_t index = 0; !address; index++) {
+        search_t search = {index, ""};
+        if (!dl_iterate_phdr(note_library, &search)) break;
+        address = look(search.file, name);
+    }
+    return address;
+}
+
 void *real_call(const char *name, const void *caller) {
     void *address = dlsym(RTLD_NEXT, name);
     if (!address) address = seen_from(file_of(caller), name);
     /* After a tail call, the return address is in a library that may know nothing of HDF5. */
-    for (size_t index = 0; !address; index++) {
-        search_t search = {index, ""};
-        if (!dl_iterate_phdr(note_library, &search)) break;
-        address = seen_from(search.file, name);
-    }
-    return address;
+    return address ? address : search_libraries(seen_from, name);
 }

@@ -1,67 +1,57 @@
-/* libh5slab_preload: calls h5slab_register_conversions for a program that cannot be rebuilt.
- *
- * It stands in front of the calls that open a file, as every read and write follows one, also after
- * H5close. It links with neither HDF5 nor h5slab, so a process that opens no file loads neither. */
-#include <dlfcn.h>
-#include <hdf5.h>
-#include <stdarg.h>
+/* libh5slab_preload: stands in front of H5Dread and H5Dwrite, for a program that cannot be rebuilt. It
+ * links with no HDF5, and binds to whichever one a call was meant for. */
+#include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#include "lookup.h"
+#include "hosts.h"
 
-/* Only the first warning is printed. */
-__attribute__((format(printf, 1, 2))) static void warn(const char *format, ...) {
-    static char warned;
-    va_list arguments;
-    if (__atomic_test_and_set(&warned, __ATOMIC_RELAXED)) return;
-    va_start(arguments, format);
-    fputs("libh5slab_preload: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-}
+/* Null unless a report is asked for. */
+static tally_t *tally;
 
-/* Registers the conversions if `real` belongs to the HDF5 that the hosted library links with. */
-static void register_beside(const char *name, void *real) {
-    void *hosted = dlopen(HOSTED_LIBRARY, RTLD_LAZY);
-    if (!hosted) {
-        warn("HDF5 keeps its own conversions: %s", dlerror());
-        return;
+__attribute__((constructor)) static void open_tally(void) {
+    const char *path = secure_getenv(TALLY_VARIABLE);
+    int file = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
+    if (file < 0) return;
+    if (lseek(file, 0, SEEK_END) == sizeof *tally) {
+        void *shared = mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        tally = shared == MAP_FAILED ? NULL : shared;
     }
-    void *linked = dlsym(hosted, name);
-    herr_t (*install)(void) =
-        (herr_t (*)(void))as_function(dlsym(hosted, "h5slab_register_conversions"));
-    if (linked != real)
-        warn("%s keeps its own conversions: h5slab was built for %s", file_of(real), file_of(linked));
-    else if (!install || install() < 0)
-        warn("h5slab_register_conversions failed in %s", file_of(real));
-    dlclose(hosted); /* it is marked to stay loaded */
+    close(file);
 }
 
-static function_t prepare(const char *name, const void *caller) {
-    void *real = real_call(name, caller);
-    if (real)
-        register_beside(name, real);
-    else
-        warn("%s was called, but no HDF5 is loaded", name);
-    return as_function(real);
-}
+static uint64_t add(uint64_t *count, uint64_t more) { return __atomic_fetch_add(count, more, __ATOMIC_RELAXED); }
 
-/* The parentheses keep HDF5's macros of the same names from expanding. */
-#define STAND_IN(call, parameters, arguments)                                                     \
-    hid_t(call) parameters {                                                                      \
-        hid_t(*real) parameters = (hid_t(*) parameters)prepare(#call, __builtin_return_address(0)); \
-        return real ? real arguments : H5I_INVALID_HID;                                           \
+static void count(direction_t direction, int outcome, uint64_t bytes) {
+    if (outcome == TAKEN) {
+        add(&tally->of[direction].taken, 1);
+        add(&tally->of[direction].bytes, bytes);
+    } else if (outcome == FAILED) {
+        add(&tally->of[direction].failed, 1);
+    } else if (add(&tally->of[direction].left[outcome], 1) == 0) {
+        snprintf(tally->words[outcome], sizeof *tally->words, "%s",
+                 outcome == UNSUPPORTED ? "an HDF5 that h5slab does not work with" : h5slab_private_reason(outcome));
     }
+}
 
-STAND_IN(H5Fopen, (const char *name, unsigned flags, hid_t fapl), (name, flags, fapl))
-STAND_IN(H5Fcreate, (const char *name, unsigned flags, hid_t fcpl, hid_t fapl),
-         (name, flags, fcpl, fapl))
-STAND_IN(H5Fopen_async,
-         (const char *file, const char *function, unsigned line, const char *name, unsigned flags,
-          hid_t fapl, hid_t events),
-         (file, function, line, name, flags, fapl, events))
-STAND_IN(H5Fcreate_async,
-         (const char *file, const char *function, unsigned line, const char *name, unsigned flags,
-          hid_t fcpl, hid_t fapl, hid_t events),
-         (file, function, line, name, flags, fcpl, fapl, events))
+static inline herr_t stand_in(direction_t direction, const void *caller, const call_t *call) {
+    const host_t *host = host_of(caller, call);
+    if (!host) return -1;
+    uint64_t bytes = 0;
+    int outcome = !host->binding       ? UNSUPPORTED
+                  : direction == READS ? h5slab_private_read(host->binding, call, &bytes)
+                                       : h5slab_private_write(host->binding, call, &bytes);
+    if (tally) count(direction, outcome, bytes);
+    if (outcome < 0) return outcome == TAKEN ? 0 : -1;
+    return host->real[direction](call->dset, call->mem_type, call->mem_space, call->file_space, call->dxpl, call->buf);
+}
+
+herr_t H5Dread(hid_t dset, hid_t mem_type, hid_t mem_space, hid_t file_space, hid_t dxpl, void *buf) {
+    return stand_in(READS, __builtin_return_address(0), &(call_t){dset, mem_type, mem_space, file_space, dxpl, buf});
+}
+
+herr_t H5Dwrite(hid_t dset, hid_t mem_type, hid_t mem_space, hid_t file_space, hid_t dxpl, const void *buf) {
+    return stand_in(WRITES, __builtin_return_address(0), &(call_t){dset, mem_type, mem_space, file_space, dxpl, buf});
+}

@@ -25,6 +25,9 @@ pub enum Cause {
     Conversion,
     Callback,
     OutOfMemory,
+    /// Stored data that cannot be what was written.
+    #[cfg(hosted)]
+    Damaged,
     /// A panic: a fault of the library's own.
     Internal,
 }

@@ -4,13 +4,16 @@
 //! words and have no `# Safety` heading.
 //!
 //! The package in hosted/ builds these sources with `cfg(hosted)`. It uses only part of the helper
-//! modules, whose dead code the standalone build finds.
+//! modules, whose dead code the standalone build finds. That in preload/ adds `cfg(preloaded)`, and
+//! uses still less.
+#![cfg_attr(preloaded, allow(dead_code))]
 #![allow(non_snake_case, non_camel_case_types, non_upper_case_globals, clippy::missing_safety_doc)]
 
 pub mod abi;
 #[cfg_attr(hosted, allow(dead_code))]
 mod argument;
 mod callbacks;
+#[cfg(not(preloaded))]
 pub mod extension;
 #[cfg_attr(hosted, allow(dead_code))]
 mod failure;

@@ -4,15 +4,16 @@ use super::error::quietly;
 use super::id::Owned;
 use super::lock::exclusively;
 use super::reference::OwnedCopies;
-use super::{datatype, dxpl, ffi};
+use super::{datatype, dxpl, ffi, registered};
 use crate::abi::{H5P_DEFAULT, H5S_SCALAR, H5T_REFERENCE, hid_t};
 use crate::callbacks::Callbacks;
-use crate::failure::{Cause, Result};
-use h5slab_engine::convert::{Conversion, ConvertError, Foreign, Hooks, Stopped};
+use crate::failure::{Cause, Failure, Result};
+use h5slab_engine::convert::{Conversion, ConvertError, Delegate, Foreign, Hooks, Stopped};
 use h5slab_engine::datatype::{Class, Datatype, Reference};
 use h5slab_engine::kernel::Simd;
 use h5slab_engine::memory::filled;
 use std::any::Any;
+use std::cell::Cell;
 use std::ptr::null_mut;
 use std::sync::Arc;
 
@@ -32,11 +33,22 @@ fn imported(src_type: hid_t, dst_type: hid_t, simd: Simd) -> Result<Conversion> 
     let (refusal, has_references) = match both(src_type, dst_type) {
         Ok((src, dst)) => {
             let has_references = owns_references(&src) && owns_references(&dst);
-            let outcome = match has_references {
-                true => Conversion::delegating(&src, &dst, simd, &part_by_host),
-                false => Conversion::new(&src, &dst, simd),
+            let (whole, is_programs) = (((&src, &dst), (src_type, dst_type)), Cell::new(false));
+            let programs = |src: &Datatype, dst: &Datatype| {
+                if is_programs.get() || !registered::for_part(src, dst, whole) {
+                    return None;
+                }
+                // The host converts blocks of whole records, but a single member record by record.
+                is_programs.set(!has_references);
+                has_references.then(|| exported_to_host(src, dst))?
             };
-            match outcome {
+            let rest = has_references.then_some::<Delegate>(&part_by_host);
+            match Conversion::asking_first(&src, &dst, simd, &programs, rest) {
+                _ if is_programs.get() => {
+                    let refusal = "HDF5 cannot convert these types, of which the program has \
+                                   registered a conversion for a part";
+                    (Failure::new(Cause::Conversion, refusal), false)
+                }
                 Ok(conversion) => return Ok(conversion),
                 Err(error) if error.is_unrelated() => return Err(error.into()),
                 Err(error) => (error.into(), has_references),
@@ -78,6 +90,10 @@ fn part_by_host(src: &Datatype, dst: &Datatype) -> Option<Conversion> {
     if is_reference(src) && is_reference(dst) {
         return Some(Conversion::foreign(Arc::new(OwnedCopies)));
     }
+    exported_to_host(src, dst)
+}
+
+fn exported_to_host(src: &Datatype, dst: &Datatype) -> Option<Conversion> {
     let [src, dst] = [src, dst].map(|part| quietly(|| datatype::export(part)).ok());
     hosts(src?.0, dst?.0).ok()?
 }

@@ -34,16 +34,30 @@ pub fn export(datatype: &Datatype) -> Result<Owned> {
     Owned::new(id, "H5Tdecode")
 }
 
+/// Calls `body` with an id for a type, which lasts as long as the call.
+pub fn with_id<R>(datatype: &Datatype, body: impl FnOnce(hid_t) -> Result<R>) -> Result<R> {
+    match find_native(|_, native| native == datatype) {
+        Some((id, _)) => body(id),
+        None => body(export(datatype)?.0),
+    }
+}
+
 /// The commonest types cannot be changed or closed, and are known without a call of the host.
 #[inline]
 pub fn native(id: hid_t) -> Option<&'static Datatype> {
+    find_native(|native, _| native == id).map(|(_, datatype)| datatype)
+}
+
+#[inline(always)]
+fn find_native(is_it: impl Fn(hid_t, &Datatype) -> bool) -> Option<(hid_t, &'static Datatype)> {
     macro_rules! among {
-        ($($name:ident: $make:ident($($property:expr),+),)+) => {$(
-            if id == predefined!($name) {
-                static TYPE: Datatype = Datatype::$make($($property),+, ByteOrder::NATIVE);
-                return (id > 0).then_some(&TYPE);
+        ($($name:ident: $make:ident($($property:expr),+),)+) => {$({
+            static TYPE: Datatype = Datatype::$make($($property),+, ByteOrder::NATIVE);
+            let id = predefined!($name);
+            if is_it(id, &TYPE) {
+                return (id > 0).then_some((id, &TYPE));
             }
-        )+};
+        })+};
     }
     among! {
         H5T_NATIVE_DOUBLE_g: ieee(8),

@@ -63,13 +63,13 @@ fn run_old_handler() {
 fn codes(cause: Cause) -> (hid_t, hid_t) {
     match cause {
         Cause::BadValue => (predefined!(H5E_ARGS_g), predefined!(H5E_BADVALUE_g)),
-        Cause::BadId => (predefined!(H5E_ARGS_g), predefined!(H5E_BADTYPE_g)),
-        Cause::UnknownId => (predefined!(H5E_ID_g), predefined!(H5E_BADID_g)),
+        Cause::BadId | Cause::UnknownId => (predefined!(H5E_ARGS_g), predefined!(H5E_BADTYPE_g)),
         Cause::Dataspace => (predefined!(H5E_DATASPACE_g), predefined!(H5E_BADRANGE_g)),
         Cause::Conversion => (predefined!(H5E_DATATYPE_g), predefined!(H5E_CANTCONVERT_g)),
         Cause::Callback => (predefined!(H5E_DATASET_g), predefined!(H5E_CALLBACK_g)),
         Cause::OutOfMemory => (predefined!(H5E_RESOURCE_g), predefined!(H5E_CANTALLOC_g)),
-        Cause::Internal => (predefined!(H5E_LIB_g), predefined!(H5E_SYSTEM_g)),
+        Cause::Damaged => (predefined!(H5E_DATASET_g), predefined!(H5E_READERROR_g)),
+        Cause::Internal => (predefined!(H5E_INTERNAL_g), predefined!(H5E_SYSTEM_g)),
     }
 }
 

@@ -1,21 +1,29 @@
 //! The extensions' way to a real libhdf5.
 
+#[cfg(not(preloaded))]
+mod calls;
+mod closing;
 mod conversion;
+mod dataset;
 mod datatype;
 mod dxpl;
 mod error;
 mod ffi;
 mod id;
 mod lock;
+mod nan;
+#[cfg(preloaded)]
+mod preloaded;
 mod reference;
+#[cfg(not(preloaded))]
 mod register;
+mod registered;
 mod space;
 
 use crate::abi::{H5P_DEFAULT, hid_t};
-use crate::extension::nonblocking::REQUESTS;
 use crate::failure::{Failure, Result};
 use crate::host::Host;
-use core::ffi::{CStr, c_void};
+use core::ffi::CStr;
 use h5slab_engine::convert::{Conversion, Hooks};
 use h5slab_engine::datatype::Datatype;
 use h5slab_engine::kernel::Simd;
@@ -24,7 +32,6 @@ use h5slab_engine::space::{Extent, Snapshot};
 use id::{Owned, succeeded};
 use std::borrow::Cow;
 use std::ops::Deref;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The host whose ids are those of the HDF5 that the library is linked with.
 pub(crate) struct Hosted;
@@ -39,16 +46,16 @@ impl Host for Hosted {
         error::report(call, failure);
     }
 
+    #[cfg(not(preloaded))]
     fn abandon_requests_at_close() -> Result<()> {
+        use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
         static ASKED: AtomicBool = AtomicBool::new(false);
-        extern "C" fn abandon(_: *mut c_void) {
-            ASKED.store(false, Relaxed);
-            REQUESTS.close_where(|_| true);
-        }
         // Threads that race here all ask, which does no harm.
         if !ASKED.load(Relaxed) {
-            // SAFETY: `abandon` may run at any time.
-            succeeded(unsafe { ffi::H5atclose(Some(abandon), std::ptr::null_mut()) }, "H5atclose")?;
+            closing::at_close(|| {
+                ASKED.store(false, Relaxed);
+                crate::extension::nonblocking::REQUESTS.close_where(|_| true);
+            })?;
             ASKED.store(true, Relaxed);
         }
         Ok(())

@@ -53,6 +53,25 @@ pub fn snapshot(id: hid_t) -> Result<Snapshot> {
     if found.count() == count { Ok(found.clone()) } else { Err(inconsistent(count, found.count())) }
 }
 
+/// Those of a regular hyperslab that selects something within `extent`, with its offset.
+#[cfg(preloaded)]
+pub fn axes(id: hid_t, extent: &Extent) -> Result<Axes> {
+    Selection { id, extent, count: 1 }.axes()
+}
+
+/// Replaces the selection with a regular hyperslab.
+pub fn select(id: hid_t, axes: &[Axis]) -> Result<()> {
+    let mut lists = [[0; MAX_RANK]; 4];
+    for (at, &Axis { start, stride, count, block }) in axes.iter().enumerate() {
+        [lists[0][at], lists[1][at], lists[2][at], lists[3][at]] = [start, stride, count, block];
+    }
+    let [start, stride, count, block] = lists.each_ref().map(|list| list.as_ptr());
+    // SAFETY: each list is as long as the highest rank.
+    let status =
+        unsafe { ffi::H5Sselect_hyperslab(id, H5S_SELECT_SET, start, stride, count, block) };
+    succeeded(status, "H5Sselect_hyperslab").map(drop)
+}
+
 fn point_list(points: &Layout) -> Result<Vec<u64>> {
     let (rank, mut point) = (points.dims().len(), [0; MAX_RANK]);
     let mut coordinates = layout::Coordinates::new(points.dims());
@@ -92,7 +111,7 @@ fn part_of(id: hid_t, extent: &Extent, kind: H5S_sel_type) -> Result<Layout> {
 }
 
 #[inline(always)]
-fn extent(id: hid_t) -> Result<Extent> {
+pub fn extent(id: hid_t) -> Result<Extent> {
     let mut dims = UNSET;
     // SAFETY: there is room for the highest rank.
     let rank = unsafe { ffi::H5Sget_simple_extent_dims(id, dims.as_mut_ptr().cast(), null_mut()) };

@@ -182,7 +182,9 @@ impl<'a> Transfer<'a> {
         }
         let (from, to) = &self.ends(src, dst, 0);
         // SAFETY: the same contract, and the range is not empty.
-        self.scheduled(|all| unsafe { all.walker((from, to), all.count, false).run(0..all.count) })?;
+        self.scheduled(|all| unsafe {
+            all.walker((from, to), all.count, false).run(0..all.count)
+        })?;
         counter::add(Counter::BytesMoved, self.count * to.size as u64);
         Ok(())
     }

@@ -1,9 +1,9 @@
-//! HDF5's interface for conversion functions, the same in 1.14 and 2.x.
+//! HDF5's interface for conversion functions, the same from 1.12 to 2.x.
 
 #![allow(non_camel_case_types)]
 
 use crate::abi::{H5T_conv_except_func_t, herr_t, hid_t};
-pub use crate::hosted::ffi::{H5T_cdata_t, H5Tconvert, H5Tfind};
+pub use crate::hosted::ffi::{H5T_cdata_t, H5Tfind};
 use core::ffi::{c_char, c_int, c_void};
 
 pub const H5T_PERS_HARD: c_int = 0;

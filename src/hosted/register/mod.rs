@@ -1,40 +1,24 @@
 //! Installs the engine's numeric conversions in the host.
 
-/// cbindgen:ignore
 mod ffi;
 mod path;
 
 use super::datatype::export;
-use super::error::quietly;
 use super::id::{Owned, succeeded};
 use super::lock::exclusively;
+use super::{nan, registered};
 use crate::abi::*;
 use crate::failure::Result;
-use crate::host::enter;
 use core::ffi::{CStr, c_int, c_void};
-use h5slab_engine::convert::Conversion;
 use h5slab_engine::datatype::{ByteOrder, Datatype, Kind, Number};
-use h5slab_engine::kernel::{DefaultFloats, Simd};
-use std::ptr::null_mut;
 
-/// Makes HDF5 convert with h5slab between integers of 8 to 64 bits, float16, bfloat16, `float` and
-/// `double`, in either byte order, wherever HDF5 itself is slow or wrong. That holds for every read,
-/// write and `H5Tconvert`, also within compounds and arrays, and the exception callback is honoured.
-///
-/// Integers saturate, and floats round once, to nearest even. NaN becomes the integer that HDF5 makes
-/// of it. Functions that the program has registered for the same pairs are replaced.
-///
-/// It lasts until `H5close`, and until then further calls do nothing. With a thread-safe HDF5, other
-/// threads may be in any call. Do not make it from a conversion's callback. Returns 0, or -1 with
-/// perhaps some of the pairs installed.
-#[unsafe(no_mangle)]
-pub extern "C" fn h5slab_register_conversions() -> herr_t {
-    enter(c"h5slab_register_conversions", -1, || {
-        if !path::all_installed() {
-            exclusively(install)?;
-        }
-        Ok(0)
-    })
+/// Does nothing if it has been done since the host started.
+pub fn all() -> Result<()> {
+    if path::all_installed() { Ok(()) } else { exclusively(install) }
+}
+
+pub fn is_ours(function: *const c_void) -> bool {
+    function == path::convert as *const c_void
 }
 
 /// One step for other threads, which would otherwise build array conversions on those being freed.
@@ -77,35 +61,21 @@ fn install_pairs() -> Result<()> {
     }
     for src in &members {
         for dst in members.iter().filter(|dst| !stays_with_host(src, dst)) {
-            let nan = hosts_integer_for_nan(src, dst);
+            let ids = (src.id.0, dst.id.0);
+            if registered::for_ids(ids.0, ids.1) {
+                continue;
+            }
+            // Between floats the marker would only be a payload, and not worth its time.
+            let is_to_integer = dst.datatype.class().kind() == Kind::Integer;
+            let marking = is_to_integer.then(|| nan::as_host(&src.datatype, &dst.datatype, ids));
             register(ffi::H5T_PERS_HARD, c"h5slab", src.id.0, dst.id.0, path::convert)?;
-            if nan != 0 {
-                let (marker, simd) = (&nan.to_ne_bytes()[..dst.datatype.size()], Simd::current());
-                let marking = Conversion::marking_nan(&src.datatype, &dst.datatype, marker, simd);
+            if let Some(marking) = marking.flatten() {
                 // SAFETY: the pair has just been registered, and no other thread is in the host.
                 unsafe { path::replace(src.id.0, dst.id.0, marking)? };
             }
         }
     }
     Ok(())
-}
-
-/// No integer is right for NaN, and programs test for the host's. That depends on the pair, the CPU
-/// and the compiler, so the host is asked. The result starts with its bytes, and is 0 if it has none.
-fn hosts_integer_for_nan(src: &Member, dst: &Member) -> u64 {
-    let [from, to] = [src, dst].map(|member| member.datatype.class().kind());
-    if (from, to) != (Kind::Float, Kind::Integer) {
-        return 0;
-    }
-    // All ones are a quiet NaN in each of the formats, in either order.
-    let (mut value, _no_traps) = (u64::MAX, DefaultFloats::enter());
-    // SAFETY: the buffer holds one number of either type.
-    let status = quietly(|| unsafe {
-        ffi::H5Tconvert(src.id.0, dst.id.0, 1, (&raw mut value).cast(), null_mut(), H5P_DEFAULT)
-    });
-    let mut bytes = value.to_ne_bytes();
-    bytes[if status < 0 { 0 } else { dst.datatype.size() }..].fill(0);
-    u64::from_ne_bytes(bytes)
 }
 
 /// Whether HDF5 has a compiled loop with the right results. It calls its own loops at less cost than

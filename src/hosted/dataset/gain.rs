@@ -1,0 +1,46 @@
+//! Rough costs, to tell whether h5slab would be faster than the host. They are from HDF5 2.2 on AMD
+//! Zen 3, with the file in the page cache. Only their ratios matter.
+
+use super::Sides;
+use h5slab_engine::datatype::{Class, Datatype, Packed};
+
+pub type Picoseconds = u64;
+
+/// To start a transfer, once the arguments have been looked at.
+pub const START: Picoseconds = 2_000_000;
+/// A call of `H5Dread` or `H5Dwrite` that h5slab makes itself.
+pub const HOST_CALL: Picoseconds = 8_000_000;
+pub const SYSTEM_CALL: Picoseconds = 250_000;
+/// To copy a byte from the page cache, and from a buffer that has just been filled.
+pub const BYTE_READ: Picoseconds = 100;
+pub const BYTE_COPIED: Picoseconds = 40;
+/// How much longer the host takes to inflate a byte, and to move a run or a point.
+pub const BYTE_INFLATED: Picoseconds = 1500;
+pub const RUN: Picoseconds = 10_000;
+
+/// How much longer the host takes for one pair of types, not counting their parts.
+pub fn in_converting(src: &Datatype, dst: &Datatype) -> Picoseconds {
+    let number = |datatype: &Datatype| match Packed::of(datatype)? {
+        Packed::Machine(machine) => Some((Ok(machine.number), machine.swapped)),
+        Packed::Half(half, swapped) => Some((Err(half), swapped)),
+    };
+    match (src.class(), number(src).zip(number(dst))) {
+        (_, Some(((Ok(_), false), (Ok(_), false)))) => 300,
+        (_, Some(((from, _), (to, _)))) if from == to => 700,
+        // It goes bit by bit.
+        (_, Some(_)) => 30_000,
+        (Class::Compound(compound), _) => 2000 * compound.members().len() as u64,
+        _ => 5000,
+    }
+}
+
+/// How much longer the host takes to select and convert elements that it has at hand.
+pub fn in_moving(sides: &Sides, converting: Picoseconds) -> Picoseconds {
+    let runs = sides.file.runs().max(sides.memory.runs());
+    (runs - 1).saturating_mul(RUN).saturating_add(sides.file.count().saturating_mul(converting))
+}
+
+/// What it costs to have the host read so many boxes, of `bytes` in all, for us to select from.
+pub fn cost_of_boxes(boxes: u64, bytes: u64) -> Picoseconds {
+    boxes.saturating_mul(HOST_CALL).saturating_add(bytes.saturating_mul(BYTE_COPIED))
+}

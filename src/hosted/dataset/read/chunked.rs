@@ -1,0 +1,241 @@
+//! Reads chunks. The calling thread has the host fetch each as it is stored, and any thread decodes it.
+
+use super::super::described::Chunks;
+use super::super::file::Files;
+use super::super::gain;
+use super::super::stop::{Reason, Result, Stop, require};
+use super::boxes::BoxReader;
+use super::filters::{Filters, Scratch, Undecoded, make_way};
+use super::{Kept, Read, Target, boxes_at_most, crew};
+use crate::abi::hid_t;
+use crate::failure::{Cause, Failure};
+use crate::hosted::ffi;
+use h5slab_engine::counter::{self, Counter};
+use h5slab_engine::layout::ChunkPiece;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// Inflating takes about as long as copying so many times the bytes.
+const INFLATING: u64 = 8;
+/// The host makes up unwritten chunks faster than it finds that each is missing. It gets the whole
+/// read if so many more are missing than are there.
+const MOST_MISSING: i64 = 8;
+
+pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) -> Result<()> {
+    let file = files.of(read.call.dset)?;
+    let split = read.split(&chunks.dims)?;
+    let count = boxes_at_most(&split);
+    let touched = count.saturating_mul(chunks.bytes as u64);
+    let fits_cache = touched <= chunks.cache_bytes as u64;
+    let is_plain = chunks.filters.as_ref().is_some_and(Filters::is_empty);
+
+    // Of a plain chunk that its cache cannot hold, the host reads only the selected runs.
+    let (mut gain, mut cost) = (read.gain, gain::START);
+    if is_plain && chunks.bytes > chunks.cache_bytes {
+        gain = gain.saturating_add(read.sides.file.runs().saturating_mul(gain::SYSTEM_CALL));
+        let unwanted = touched.saturating_sub(read.selected_bytes());
+        cost =
+            cost.saturating_add(unwanted.saturating_add(touched).saturating_mul(gain::BYTE_READ));
+    }
+    let stamp = file.stamp();
+    kept.begin_read(stamp);
+    let may_be_cached = fits_cache && stamp.is_none() && (file.is_writable || kept.reads > 1);
+    let filters = match &chunks.filters {
+        None => Err(Reason::Filter),
+        Some(_) if may_be_cached => Err(Reason::Cached),
+        Some(_) if is_plain && !knows_buffer_sizes() => Err(Reason::NoGain),
+        Some(filters) => Ok(filters),
+    };
+    let filters = match filters {
+        Ok(filters) => filters,
+        Err(reason) => {
+            require(gain > cost.saturating_add(gain::cost_of_boxes(count, touched)), reason)?;
+            require(chunks.has_fill || is_all_written(read, chunks)?, Reason::Unwritten)?;
+            return BoxReader::new(read, &chunks.dims)?.take_all(split);
+        }
+    };
+    let in_decoding = if is_plain { 0 } else { touched.saturating_mul(gain::BYTE_INFLATED) };
+    let in_finding = (count - 1).saturating_mul(gain::START);
+    require(gain.saturating_add(in_decoding).saturating_add(in_finding) > cost, Reason::NoGain)?;
+
+    // Fresh memory costs about as much as reading a plain chunk again, so that must be likely.
+    let is_again = kept.reads > 1;
+    let keeps_parts = stamp.is_some() && (is_again || !is_plain);
+    let decoder = Decoder {
+        chunks,
+        filters,
+        target: &read.target,
+        keeps_parts,
+        keeps_all: keeps_parts && fits_cache && is_again,
+        shelf: Mutex::new(Shelf { kept, spare: Vec::new() }),
+    };
+    let mut fetcher = Fetcher { read, decoder: &decoder, boxes: None, missing: 0 };
+    let work = touched.saturating_mul(if filters.compresses() { INFLATING } else { 1 });
+    let jobs = split.filter_map(|piece| {
+        piece.map_err(Stop::from).and_then(|piece| fetcher.fetch(piece)).transpose()
+    });
+    crew::share(crew::threads_for(count, work), jobs, |scratch, job| decoder.finish(job, scratch))
+}
+
+/// Before 2.0, `H5Dread_chunk` writes as much as the file says that a chunk has, and for a chunk
+/// without filters no call tells how much that is.
+fn knows_buffer_sizes() -> bool {
+    let mut major = 0;
+    // SAFETY: it writes three numbers.
+    unsafe { ffi::H5get_libversion(&mut major, &mut 0, &mut 0) };
+    major >= 2
+}
+
+/// `None` if the host does not find the chunk.
+fn stored_bytes(dset: hid_t, origin: &[u64]) -> Option<u64> {
+    let mut bytes = 0;
+    // SAFETY: the origin has the dataset's rank.
+    let status = unsafe { ffi::H5Dget_chunk_storage_size(dset, origin.as_ptr(), &mut bytes) };
+    (status >= 0 && bytes > 0).then_some(bytes)
+}
+
+fn is_all_written(read: &Read, chunks: &Chunks) -> Result<bool> {
+    for piece in read.split(&chunks.dims)? {
+        if stored_bytes(read.call.dset, &piece?.origin).is_none() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+struct Job {
+    piece: ChunkPiece,
+    chunk: Chunk,
+}
+
+enum Chunk {
+    /// With the filters that were skipped.
+    Stored(Vec<u8>, u32),
+    FromHost(Vec<u8>),
+    Kept(Arc<Vec<u8>>),
+}
+
+/// The calling thread's part.
+struct Fetcher<'a> {
+    read: &'a Read<'a>,
+    decoder: &'a Decoder<'a>,
+    boxes: Option<BoxReader<'a>>,
+    /// How many more chunks were missing than were there.
+    missing: i64,
+}
+
+impl Fetcher<'_> {
+    /// `None` if the chunk went straight into place.
+    fn fetch(&mut self, piece: ChunkPiece) -> Result<Option<Job>> {
+        let Decoder { chunks, filters, target, .. } = *self.decoder;
+        let size = stored_bytes(self.read.call.dset, &piece.origin);
+        self.missing += if size.is_some() { -1 } else { 1 };
+        require(
+            size.is_some() || chunks.has_fill && self.missing <= MOST_MISSING,
+            Reason::Unwritten,
+        )?;
+        let mut shelf = self.decoder.shelf();
+        if let Some(kept) = size.and_then(|size| shelf.kept.get(&piece.origin, size)) {
+            return Ok(Some(Job { piece, chunk: Chunk::Kept(kept) }));
+        }
+        let mut bytes = shelf.spare.pop().unwrap_or_default();
+        drop(shelf);
+
+        let sizes = self.read.sides.extent.dims().iter().zip(&chunks.dims);
+        let is_edge = sizes.zip(&piece.origin).any(|((&all, &size), &at)| all - at < size);
+        let Some(size) = size.filter(|_| !(is_edge && chunks.has_unfiltered_edges)) else {
+            let boxes = match &mut self.boxes {
+                Some(boxes) => boxes,
+                unset => unset.insert(BoxReader::new(self.read, &chunks.dims)?),
+            };
+            boxes.fetch(&piece.origin, &mut bytes)?;
+            return Ok(Some(Job { piece, chunk: Chunk::FromHost(bytes) }));
+        };
+        if size > filters.stored_at_most(chunks.bytes) as u64 {
+            return Err(damaged(&piece, "it is larger than its filters can make it"));
+        }
+        let size = size as usize;
+        let is_all = piece.in_chunk.runs() == 1
+            && piece.in_chunk.count() as usize * self.read.stored.size() == size;
+        if let Some(place) = target.stretch(&piece).filter(|_| is_all && filters.is_empty()) {
+            // SAFETY: the piece's place in the caller's buffer has the chunk's size.
+            return unsafe { self.fetch_to(&piece, place, size) }.map(|_| None);
+        }
+        // Buffers change places while a chunk is decoded, so each has room for either form.
+        let to = make_way(&mut bytes, size.max(chunks.bytes))?;
+        // SAFETY: the buffer has room for these bytes, which have been read if it succeeds.
+        let skipped = unsafe { self.fetch_to(&piece, to, size).inspect(|_| bytes.set_len(size))? };
+        Ok(Some(Job { piece, chunk: Chunk::Stored(bytes, skipped) }))
+    }
+
+    /// Gives the filters that were skipped.
+    ///
+    /// # Safety
+    /// `size` is from [`stored_bytes`], and so many bytes are writable at `to`.
+    unsafe fn fetch_to(&self, piece: &ChunkPiece, to: *mut u8, size: usize) -> Result<u32> {
+        let (dset, origin) = (self.read.call.dset, piece.origin.as_ptr());
+        let (mut skipped, mut found) = (0, size);
+        // SAFETY: the caller's promise. Either the size is the true one, or the host heeds it.
+        let status = unsafe {
+            ffi::h5slab_private_read_chunk(dset, origin, &mut skipped, to.cast(), &mut found)
+        };
+        require(status >= 0, Reason::Doubt)?;
+        match found == size {
+            true => Ok(skipped),
+            false => Err(damaged(piece, "it does not have the size of a chunk")),
+        }
+    }
+}
+
+fn damaged(piece: &ChunkPiece, fault: &str) -> Stop {
+    let origin = &piece.origin[..];
+    let message = format_args!("the chunk that starts at {origin:?} is damaged: {fault}");
+    Stop::Failed(Failure::new(Cause::Damaged, message))
+}
+
+/// Any thread's part.
+struct Decoder<'a> {
+    chunks: &'a Chunks,
+    filters: &'a Filters,
+    target: &'a Target<'a>,
+    /// Whether to keep the chunks of which the read takes only a part, and the others too.
+    keeps_parts: bool,
+    keeps_all: bool,
+    shelf: Mutex<Shelf<'a>>,
+}
+
+struct Shelf<'a> {
+    kept: &'a mut Kept,
+    /// Buffers that have served.
+    spare: Vec<Vec<u8>>,
+}
+
+impl<'a> Decoder<'a> {
+    fn shelf(&self) -> MutexGuard<'_, Shelf<'a>> {
+        self.shelf.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn finish(&self, Job { piece, chunk }: Job, scratch: &mut Scratch) -> Result<()> {
+        let (mut bytes, stored_bytes) = match chunk {
+            Chunk::Kept(bytes) => return self.target.take(&piece, &bytes, 0),
+            Chunk::FromHost(bytes) => (bytes, None),
+            Chunk::Stored(mut bytes, skipped) => {
+                let stored_bytes = bytes.len() as u64;
+                let decoded = self.filters.undo(skipped, self.chunks.bytes, &mut bytes, scratch);
+                decoded.map_err(|error| match error {
+                    Undecoded::Damaged(fault) => damaged(&piece, fault),
+                    Undecoded::OutOfMemory => Reason::Doubt.into(),
+                })?;
+                counter::add(Counter::ChunksDecoded, (!self.filters.is_empty()).into());
+                (bytes, Some(stored_bytes))
+            }
+        };
+        self.target.take(&piece, &bytes, 0)?;
+        let mut shelf = self.shelf();
+        let is_wanted = self.keeps_all || self.keeps_parts && !piece.is_whole;
+        if let Some(stored_bytes) = stored_bytes.filter(|_| is_wanted) {
+            bytes = shelf.kept.put(&piece.origin, stored_bytes, bytes, self.chunks.cache_bytes);
+        }
+        shelf.spare.push(bytes);
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! Why h5slab does not finish a read or a write.
+
+use crate::failure::Failure;
+
+use h5slab_engine::layout::SplitError;
+use h5slab_engine::memory::OutOfMemory;
+use h5slab_engine::plan::PlanError;
+
+pub type Result<T> = std::result::Result<T, Stop>;
+
+pub enum Stop {
+    /// The host is to make the call, with the same arguments. Whatever has been moved so far is what
+    /// it will move again.
+    Left(Reason),
+    Failed(Failure),
+}
+
+macro_rules! reasons {
+    ($($variant:ident: $words:literal,)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub enum Reason {
+            $($variant,)*
+        }
+
+        impl Reason {
+            pub const ALL: &[Reason] = &[$(Self::$variant),*];
+
+            #[cfg(preloaded)]
+            pub fn words(self) -> &'static core::ffi::CStr {
+                match self {
+                    $(Self::$variant => $words,)*
+                }
+            }
+        }
+    };
+}
+
+// A new one also goes into the table in docs/faster-reads.md.
+reasons! {
+    Tiny: c"tiny",
+    NoGain: c"HDF5 is as fast",
+    Cached: c"HDF5 may have the chunks in its cache",
+    Filter: c"a filter that only HDF5 has",
+    Unwritten: c"little or nothing is stored",
+    Storage: c"a virtual, external or compact dataset",
+    Pointers: c"variable-length data or references",
+    Types: c"a conversion that only HDF5 does",
+    Registered: c"a conversion that the program has registered",
+    Selection: c"a selection that is too intricate",
+    Properties: c"a transfer property that h5slab does not apply",
+    Mpi: c"MPI-IO",
+    Swmr: c"SWMR",
+    Connector: c"another VOL connector",
+    Nested: c"made from a callback of another",
+    Doubt: c"HDF5 may refuse it",
+}
+
+impl From<Reason> for Stop {
+    fn from(reason: Reason) -> Self {
+        Self::Left(reason)
+    }
+}
+
+/// The host is the judge of anything else that goes wrong, and says so in its own words.
+macro_rules! left_in_doubt {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Stop {
+            fn from(_: $error) -> Self {
+                Self::Left(Reason::Doubt)
+            }
+        }
+    )*};
+}
+left_in_doubt!(Failure, OutOfMemory, PlanError, SplitError, std::io::Error);
+
+/// Stops for `reason` unless the condition holds.
+#[inline(always)]
+pub fn require(holds: bool, reason: Reason) -> Result<()> {
+    if holds { Ok(()) } else { Err(reason.into()) }
+}
