@@ -26,7 +26,7 @@ static void print_counts(const tally_t *tally, direction_t direction, const char
     fprintf(stderr, LAUNCHER ": took %" PRIu64 " of %" PRIu64 " %s, %" PRIu64 " bytes\n", taken, all, calls,
             tally->of[direction].bytes);
     if (all == 0) fputs(LAUNCHER ": no call of H5Dread came; a statically linked HDF5 is out of reach\n", stderr);
-    if (failed) fprintf(stderr, LAUNCHER ":   %" PRIu64 " failed on damaged data\n", failed);
+    if (failed) fprintf(stderr, LAUNCHER ":   %" PRIu64 " failed\n", failed);
     for (int reason = 0; reason < REASONS; reason++)
         if (left[reason])
             fprintf(stderr, LAUNCHER ":   left %" PRIu64 " to HDF5: %.*s\n", left[reason], (int)sizeof *tally->words,

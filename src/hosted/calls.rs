@@ -34,6 +34,7 @@ pub unsafe extern "C" fn h5slab_read(
                 Ok(ffi::H5Dread(dset, mem_type, mem_space, file_space, dxpl, buf))
             }
             Err(Stop::Failed(failure)) => Err(failure),
+            Err(Stop::Reported) => Ok(-1),
         }
     })
 }

@@ -66,6 +66,7 @@ fn attempt(
             }
             Err(Stop::Left(reason)) => Ok(reason as c_int),
             Err(Stop::Failed(failure)) => Err(failure),
+            Err(Stop::Reported) => Ok(FAILED),
         })
     })
 }

@@ -11,6 +11,7 @@ mod listed;
 mod order;
 mod paired;
 mod parallel;
+mod part;
 mod reduce;
 mod request;
 mod run_by_run;

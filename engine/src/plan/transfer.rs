@@ -172,23 +172,6 @@ impl<'a> Transfer<'a> {
         unsafe { self.run_piece(src, dst, 0, self.count) }
     }
 
-    /// Moves every element on the calling thread, for a caller that has threads of its own.
-    ///
-    /// # Safety
-    /// As for [`Self::run`], and the two sides share no byte.
-    pub unsafe fn run_alone(&self, src: *const u8, dst: *mut u8) -> Moved {
-        if self.count == 0 {
-            return Ok(());
-        }
-        let (from, to) = &self.ends(src, dst, 0);
-        // SAFETY: the same contract, and the range is not empty.
-        self.scheduled(|all| unsafe {
-            all.walker((from, to), all.count, false).run(0..all.count)
-        })?;
-        counter::add(Counter::BytesMoved, self.count * to.size as u64);
-        Ok(())
-    }
-
     /// Moves `count` elements from the `first`. A packed side starts at its buffer's beginning.
     /// Two selections that overlap are refused at the first piece.
     ///

@@ -10,9 +10,9 @@ pub type Picoseconds = u64;
 pub const START: Picoseconds = 2_000_000;
 /// A call of `H5Dread` or `H5Dwrite` that h5slab makes itself.
 pub const HOST_CALL: Picoseconds = 8_000_000;
-pub const SYSTEM_CALL: Picoseconds = 250_000;
+pub const SYSTEM_CALL: Picoseconds = 700_000;
 /// To copy a byte from the page cache, and from a buffer that has just been filled.
-pub const BYTE_READ: Picoseconds = 100;
+pub const BYTE_READ: Picoseconds = 80;
 pub const BYTE_COPIED: Picoseconds = 40;
 /// How much longer the host takes to inflate a byte, and to move a run or a point.
 pub const BYTE_INFLATED: Picoseconds = 1500;

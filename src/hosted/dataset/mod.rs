@@ -34,6 +34,7 @@ use stop::{Result, require};
 
 /// With fewer elements, the host is done before h5slab has looked at the dataset.
 const TINY: u64 = 64;
+const H5S_PLIST: hid_t = 2;
 
 /// The arguments of `H5Dread` or `H5Dwrite`.
 #[repr(C)]
@@ -86,9 +87,14 @@ impl Call {
             (H5S_ALL, H5S_ALL | H5S_BLOCK) => return Ok(None),
             (H5S_ALL, space) | (space, _) => space,
         };
-        // With another kind of id, the next call would run the program's error handler.
-        require(ffi::H5Iget_type(space) == H5I_DATASPACE, Reason::Doubt)?;
-        Ok(Some(ffi::H5Sget_select_npoints(space) as u64))
+        require(!(H5S_BLOCK..=H5S_PLIST).contains(&space), Reason::Selection)?;
+        let count = ffi::H5Sget_select_npoints(space);
+        // Checking the id first would cost a tiny read a tenth of its time. The host would refuse the
+        // call too, and has run the program's error handler.
+        if count < 0 && ffi::H5Eget_num(H5E_DEFAULT) > 0 {
+            return Err(Stop::Reported);
+        }
+        Ok(Some(count as u64))
     }
 }
 

@@ -13,6 +13,8 @@ pub enum Stop {
     /// it will move again.
     Left(Reason),
     Failed(Failure),
+    /// It has failed, and the host has said why.
+    Reported,
 }
 
 macro_rules! reasons {

@@ -2,8 +2,8 @@
 //! pays once the output is too large to stay in the cache anyway.
 
 use super::compiled_for;
-use super::mover::LINE;
-use crate::kernel::{Level, Simd, Stage};
+use super::mover::{LINE, copy_ragged};
+use crate::kernel::{Block, Level, Simd, Stage};
 use std::ops::Range;
 use std::ptr::copy_nonoverlapping;
 
@@ -12,6 +12,9 @@ const BLOCK_BYTES: usize = 2048;
 /// The two ends of a shorter run cost more than streaming the rest saves.
 const SHORTEST_COPY_BYTES: usize = 1024;
 const SHORTEST_MADE_BYTES: usize = 8 * BLOCK_BYTES;
+const SHORTEST_ROW_BYTES: usize = 384;
+/// The ends of a row are asked for so many rows ahead.
+const ROWS_AHEAD: isize = 8;
 
 /// Makes streamed stores visible like ordinary ones when it is dropped.
 pub struct Stream(Simd);
@@ -34,6 +37,50 @@ impl Stream {
     pub unsafe fn copy(&self, src: *const u8, dst: *mut u8, bytes: usize) {
         // SAFETY: the same contract.
         unsafe { self.copy_fetching(src, dst, bytes, Ahead::NOTHING) }
+    }
+
+    /// Whether [`Self::copy_rows`] pays for rows of so many bytes.
+    pub fn suits_rows(simd: Simd, bytes: usize) -> bool {
+        Self::shortest_run(simd, 1, false).is_some() && bytes >= SHORTEST_ROW_BYTES
+    }
+
+    /// For a source that is in the cache. The lines at a row's ends are written as usual, and every
+    /// later store would wait for them, so they are fetched early and the loop stores nothing else.
+    ///
+    /// # Safety
+    /// As for [`Self::copy`], for each run of `block`, which [`Self::suits_rows`] accepts.
+    pub unsafe fn copy_rows(&self, src: *const u8, dst: *mut u8, block: &Block) {
+        let Block { run, inner, outer } = *block;
+        compiled_for(
+            // Memory sets the pace, so wider stores have nothing to add.
+            Simd::up_to(Level::ALL[1]),
+            #[inline(always)]
+            move |level| {
+                for turn in 0..outer.count {
+                    let (mut src, mut dst) = outer.advance(src, dst, turn);
+                    for _ in 0..inner.count {
+                        let ahead = dst.wrapping_offset(ROWS_AHEAD.wrapping_mul(inner.dst));
+                        let head = dst.addr().wrapping_neg() % LINE;
+                        let end = run - (run - head) % LINE;
+                        // SAFETY: the three parts make up the run, and each streamed line is aligned.
+                        unsafe {
+                            if head > 0 {
+                                prefetch(ahead);
+                                copy_ragged(src, dst, head);
+                            }
+                            for at in (head..end).step_by(LINE) {
+                                stream_line(level, src.add(at), dst.add(at));
+                            }
+                            if end < run {
+                                prefetch(ahead.wrapping_add(run - 1));
+                                copy_ragged(src.add(end), dst.add(end), run - end);
+                            }
+                        }
+                        (src, dst) = inner.advance(src, dst, 1);
+                    }
+                }
+            },
+        )
     }
 
     /// Streams the `elements` that `make` converts, a few at a time, into the room that it is given.
@@ -111,15 +158,20 @@ impl Ahead {
     #[inline(always)]
     fn fetch(&mut self) {
         for _ in 0..self.pace {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: a prefetch reads nothing and cannot fault.
-            unsafe {
-                use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-                _mm_prefetch::<_MM_HINT_T1>(self.start.cast())
-            };
+            prefetch(self.start);
             self.start = self.start.wrapping_add(LINE);
         }
     }
+}
+
+#[inline(always)]
+fn prefetch(_line: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing and cannot fault.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(_line.cast())
+    };
 }
 
 /// # Safety

@@ -31,7 +31,8 @@ impl Side for Sequence {
 impl Side for Vec<u64> {
     #[inline(always)]
     fn add(&mut self, offset: u64, len: u64) -> Result<(), OutOfMemory> {
-        (offset..offset + len).try_for_each(|offset| self.try_push(offset))
+        self.try_push(offset)?;
+        (offset + 1..offset + len).try_for_each(|offset| self.try_push(offset))
     }
 
     fn lower(self) -> Result<Placed, OutOfMemory> {
@@ -54,7 +55,7 @@ pub fn pieces<S: Side>(
 ) -> Result<ChunkSplit, OutOfMemory> {
     let (mut finder, all) = (ChunkFinder::new(&arrays), 0..file.count());
     let mut partner = RunReader::new(memory, all.clone());
-    let mut shares = Shares::<S> { list: Vec::new(), places: HashMap::default() };
+    let mut shares = Shares::<S> { list: Vec::new(), places: HashMap::default(), last: 0 };
     file.walk(all, |batch| {
         batch.each_run(|mut offset, len| {
             let end = offset + len;
@@ -84,16 +85,20 @@ pub fn pieces<S: Side>(
 struct Shares<S> {
     list: Vec<Share<S>>,
     places: HashMap<u64, usize, BuildHasherDefault<NumberHasher>>,
+    /// The place that was asked for last.
+    last: usize,
 }
 
 impl<S: Side> Shares<S> {
     #[inline(always)]
     fn of(&mut self, number: u64) -> Result<&mut Share<S>, OutOfMemory> {
-        let place = match self.places.get(&number) {
-            Some(&place) => place,
-            None => self.open(number)?,
-        };
-        Ok(&mut self.list[place])
+        if self.list.get(self.last).is_none_or(|last| last.number != number) {
+            self.last = match self.places.get(&number) {
+                Some(&place) => place,
+                None => self.open(number)?,
+            };
+        }
+        Ok(&mut self.list[self.last])
     }
 
     #[cold]

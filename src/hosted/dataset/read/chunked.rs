@@ -6,7 +6,8 @@ use super::super::gain;
 use super::super::stop::{Reason, Result, Stop, require};
 use super::boxes::BoxReader;
 use super::filters::{Filters, Scratch, Undecoded, make_way};
-use super::{Kept, Read, Target, boxes_at_most, crew};
+use super::kept::{Kept, Visit};
+use super::{Read, Target, boxes_at_most, crew};
 use crate::abi::hid_t;
 use crate::failure::{Cause, Failure};
 use crate::hosted::ffi;
@@ -37,8 +38,9 @@ pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) ->
             cost.saturating_add(unwanted.saturating_add(touched).saturating_mul(gain::BYTE_READ));
     }
     let stamp = file.stamp();
-    kept.begin_read(stamp);
-    let may_be_cached = fits_cache && stamp.is_none() && (file.is_writable || kept.reads > 1);
+    let visit = kept.begin_read(stamp, read.sides.file.bounds());
+    let may_be_cached =
+        fits_cache && stamp.is_none() && (file.is_writable || visit != Visit::First);
     let filters = match &chunks.filters {
         None => Err(Reason::Filter),
         Some(_) if may_be_cached => Err(Reason::Cached),
@@ -57,15 +59,14 @@ pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) ->
     let in_finding = (count - 1).saturating_mul(gain::START);
     require(gain.saturating_add(in_decoding).saturating_add(in_finding) > cost, Reason::NoGain)?;
 
-    // Fresh memory costs about as much as reading a plain chunk again, so that must be likely.
-    let is_again = kept.reads > 1;
-    let keeps_parts = stamp.is_some() && (is_again || !is_plain);
+    // Fresh memory is dear, and many a dataset is read only once.
+    let keeps_parts = stamp.is_some() && visit != Visit::First;
     let decoder = Decoder {
         chunks,
         filters,
         target: &read.target,
         keeps_parts,
-        keeps_all: keeps_parts && fits_cache && is_again,
+        keeps_all: keeps_parts && fits_cache && visit == Visit::Again,
         shelf: Mutex::new(Shelf { kept, spare: Vec::new() }),
     };
     let mut fetcher = Fetcher { read, decoder: &decoder, boxes: None, missing: 0 };
@@ -126,63 +127,74 @@ struct Fetcher<'a> {
 impl Fetcher<'_> {
     /// `None` if the chunk went straight into place.
     fn fetch(&mut self, piece: ChunkPiece) -> Result<Option<Job>> {
-        let Decoder { chunks, filters, target, .. } = *self.decoder;
-        let size = stored_bytes(self.read.call.dset, &piece.origin);
-        self.missing += if size.is_some() { -1 } else { 1 };
-        require(
-            size.is_some() || chunks.has_fill && self.missing <= MOST_MISSING,
-            Reason::Unwritten,
-        )?;
-        let mut shelf = self.decoder.shelf();
-        if let Some(kept) = size.and_then(|size| shelf.kept.get(&piece.origin, size)) {
-            return Ok(Some(Job { piece, chunk: Chunk::Kept(kept) }));
-        }
-        let mut bytes = shelf.spare.pop().unwrap_or_default();
-        drop(shelf);
-
-        let sizes = self.read.sides.extent.dims().iter().zip(&chunks.dims);
-        let is_edge = sizes.zip(&piece.origin).any(|((&all, &size), &at)| all - at < size);
-        let Some(size) = size.filter(|_| !(is_edge && chunks.has_unfiltered_edges)) else {
-            let boxes = match &mut self.boxes {
-                Some(boxes) => boxes,
-                unset => unset.insert(BoxReader::new(self.read, &chunks.dims)?),
-            };
-            boxes.fetch(&piece.origin, &mut bytes)?;
-            return Ok(Some(Job { piece, chunk: Chunk::FromHost(bytes) }));
+        let Decoder { chunks, filters, .. } = *self.decoder;
+        // A plain chunk has a known size, and fetching it shows whether it is there.
+        let size = match filters.is_empty() {
+            true => Some(chunks.bytes as u64),
+            false => stored_bytes(self.read.call.dset, &piece.origin),
         };
-        if size > filters.stored_at_most(chunks.bytes) as u64 {
-            return Err(damaged(&piece, "it is larger than its filters can make it"));
-        }
-        let size = size as usize;
-        let is_all = piece.in_chunk.runs() == 1
-            && piece.in_chunk.count() as usize * self.read.stored.size() == size;
-        if let Some(place) = target.stretch(&piece).filter(|_| is_all && filters.is_empty()) {
-            // SAFETY: the piece's place in the caller's buffer has the chunk's size.
-            return unsafe { self.fetch_to(&piece, place, size) }.map(|_| None);
-        }
-        // Buffers change places while a chunk is decoded, so each has room for either form.
-        let to = make_way(&mut bytes, size.max(chunks.bytes))?;
-        // SAFETY: the buffer has room for these bytes, which have been read if it succeeds.
-        let skipped = unsafe { self.fetch_to(&piece, to, size).inspect(|_| bytes.set_len(size))? };
-        Ok(Some(Job { piece, chunk: Chunk::Stored(bytes, skipped) }))
+        let kept = size.and_then(|size| self.decoder.shelf().kept.get(&piece.origin, size));
+        let chunk = match (kept, size) {
+            (Some(kept), _) => Some(Chunk::Kept(kept)),
+            (None, Some(size)) => self.stored(&piece, size)?,
+            (None, None) => Some(self.missing(&piece)?),
+        };
+        self.missing -= 1;
+        Ok(chunk.map(|chunk| Job { piece, chunk }))
     }
 
-    /// Gives the filters that were skipped.
-    ///
-    /// # Safety
-    /// `size` is from [`stored_bytes`], and so many bytes are writable at `to`.
-    unsafe fn fetch_to(&self, piece: &ChunkPiece, to: *mut u8, size: usize) -> Result<u32> {
+    fn stored(&mut self, piece: &ChunkPiece, size: u64) -> Result<Option<Chunk>> {
+        let Decoder { chunks, filters, target, .. } = *self.decoder;
+        let sizes = self.read.sides.extent.dims().iter().zip(&chunks.dims);
+        let is_edge = sizes.zip(&piece.origin).any(|((&all, &size), &at)| all - at < size);
+        if is_edge && chunks.has_unfiltered_edges && !filters.is_empty() {
+            return self.by_host(piece).map(Some);
+        }
+        if size > filters.stored_at_most(chunks.bytes) as u64 {
+            return Err(damaged(piece, "it is larger than its filters can make it"));
+        }
+        let (size, in_chunk) = (size as usize, &piece.in_chunk);
+        let is_all =
+            in_chunk.runs() == 1 && in_chunk.count() as usize * self.read.stored.size() == size;
+        let place = target.stretch(piece).filter(|_| is_all && filters.is_empty());
+        let mut bytes = if place.is_some() { Vec::new() } else { self.decoder.spare() };
+        // Buffers change places while a chunk is decoded, so each has room for either form.
+        let to = place.map_or_else(|| make_way(&mut bytes, size.max(chunks.bytes)), Ok)?;
         let (dset, origin) = (self.read.call.dset, piece.origin.as_ptr());
         let (mut skipped, mut found) = (0, size);
-        // SAFETY: the caller's promise. Either the size is the true one, or the host heeds it.
-        let status = unsafe {
+        // SAFETY: there is room for `size` bytes. Either that is the true size, or the host heeds it.
+        if unsafe {
             ffi::h5slab_private_read_chunk(dset, origin, &mut skipped, to.cast(), &mut found)
-        };
-        require(status >= 0, Reason::Doubt)?;
-        match found == size {
-            true => Ok(skipped),
-            false => Err(damaged(piece, "it does not have the size of a chunk")),
+        } < 0
+        {
+            self.decoder.shelf().spare.push(bytes);
+            return self.missing(piece).map(Some);
         }
+        if found != size {
+            return Err(damaged(piece, "it does not have the size of a chunk"));
+        }
+        Ok(place.is_none().then(|| {
+            // SAFETY: they have been read.
+            unsafe { bytes.set_len(size) };
+            Chunk::Stored(bytes, skipped)
+        }))
+    }
+
+    /// The host gives fill values, or fails if it was not for want of a chunk that it gave none.
+    fn missing(&mut self, piece: &ChunkPiece) -> Result<Chunk> {
+        self.missing += 2;
+        require(self.decoder.chunks.has_fill && self.missing <= MOST_MISSING, Reason::Unwritten)?;
+        self.by_host(piece)
+    }
+
+    fn by_host(&mut self, piece: &ChunkPiece) -> Result<Chunk> {
+        let boxes = match &mut self.boxes {
+            Some(boxes) => boxes,
+            unset => unset.insert(BoxReader::new(self.read, &self.decoder.chunks.dims)?),
+        };
+        let mut bytes = self.decoder.spare();
+        boxes.fetch(&piece.origin, &mut bytes)?;
+        Ok(Chunk::FromHost(bytes))
     }
 }
 
@@ -212,6 +224,10 @@ struct Shelf<'a> {
 impl<'a> Decoder<'a> {
     fn shelf(&self) -> MutexGuard<'_, Shelf<'a>> {
         self.shelf.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn spare(&self) -> Vec<u8> {
+        self.shelf().spare.pop().unwrap_or_default()
     }
 
     fn finish(&self, Job { piece, chunk }: Job, scratch: &mut Scratch) -> Result<()> {

@@ -5,6 +5,7 @@ use super::super::file::Stamp;
 use h5slab_engine::memory::with_room;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// What keeping a chunk takes beside its bytes.
@@ -22,8 +23,16 @@ pub struct Kept {
     /// It counts uses. Those after `read_began` are by the current read.
     clock: u64,
     read_began: u64,
-    /// How many reads have begun.
-    pub reads: u64,
+    /// The lowest and highest offset of the last read.
+    last_bounds: Option<Range<u64>>,
+}
+
+/// How a read relates to the dataset's last one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Visit {
+    First,
+    Elsewhere,
+    Again,
 }
 
 struct Chunk {
@@ -38,11 +47,17 @@ fn weight(decoded: &Vec<u8>) -> usize {
 
 impl Kept {
     /// Forgets all chunks unless the file is sure to be as it was.
-    pub fn begin_read(&mut self, stamp: Option<Stamp>) {
+    pub fn begin_read(&mut self, stamp: Option<Stamp>, bounds: Range<u64>) -> Visit {
+        let visit = match &self.last_bounds {
+            None => Visit::First,
+            Some(last) if last.start < bounds.end && bounds.start < last.end => Visit::Again,
+            Some(_) => Visit::Elsewhere,
+        };
         if stamp.is_none() || stamp != self.stamp {
-            *self = Self { stamp, reads: self.reads, ..Self::default() };
+            *self = Self { stamp, ..Self::default() };
         }
-        (self.read_began, self.reads) = (self.clock, self.reads + 1);
+        (self.read_began, self.last_bounds) = (self.clock, Some(bounds));
+        visit
     }
 
     /// A chunk whose size in the file differs is another: the host has learnt that it has moved.

@@ -46,7 +46,11 @@ pub unsafe fn read(call: &Call) -> Result<u64> {
             sides,
             stored,
             gain: gain::in_moving(sides, faithful.gain),
-            target: Target { buffer: call.buf.cast(), conversion: &faithful.conversion },
+            target: Target {
+                buffer: call.buf.cast(),
+                bytes: memory.count().saturating_mul(wanted.size() as u64),
+                conversion: &faithful.conversion,
+            },
         };
         // Which value a repeated point gets depends on the host's order.
         require(!memory.has_points() || memory.distinct()? == memory.count(), Reason::Selection)?;
@@ -87,6 +91,8 @@ fn boxes_at_most(split: &ChunkSplit) -> u64 {
 /// The caller's buffer.
 struct Target<'a> {
     buffer: *mut u8,
+    /// How many the read writes.
+    bytes: u64,
     conversion: &'a Conversion,
 }
 
@@ -122,6 +128,6 @@ impl Target<'_> {
     unsafe fn run(&self, sides: plan::Sides, src: *const u8) -> Result<()> {
         let transfer = Transfer::new(sides, self.conversion, Hooks::none(), Simd::current())?;
         // SAFETY: the caller of the read vouches for the memory's selection.
-        Ok(unsafe { transfer.run_alone(src, self.buffer) }?)
+        Ok(unsafe { transfer.run_as_part(src, self.buffer, self.bytes) }?)
     }
 }
