@@ -210,17 +210,6 @@ impl ListedPoints {
     }
 
     pub fn finish(mut self) -> Result<Layout, SpaceError> {
-        /// Makes the lowest 0. Returns what were the lowest and the highest.
-        fn rebase<T>(list: &mut [T]) -> Option<(u64, u64)>
-        where
-            T: Copy + Ord + Into<u64> + std::ops::SubAssign,
-        {
-            let first = *list.first()?;
-            let (low, high) =
-                list.iter().fold((first, first), |(low, high), &at| (low.min(at), high.max(at)));
-            list.iter_mut().for_each(|at| *at -= low);
-            Some((low.into(), high.into()))
-        }
         let found = match &mut self.offsets {
             PointOffsets::Narrow(list) => rebase(list),
             PointOffsets::Wide(list) => rebase(list),
@@ -229,4 +218,16 @@ impl ListedPoints {
             found.filter(|found| found.1 < self.extent.elements()).ok_or(SpaceError::BadList)?;
         Ok(Layout::placed_in(&self.extent, (low, lower::point_node(self.offsets, high - low + 1))))
     }
+}
+
+/// Makes the lowest 0. Returns what were the lowest and the highest.
+pub(super) fn rebase<T>(list: &mut [T]) -> Option<(u64, u64)>
+where
+    T: Copy + Ord + Into<u64> + std::ops::SubAssign,
+{
+    let first = *list.first()?;
+    let (low, high) =
+        list.iter().fold((first, first), |(low, high), &at| (low.min(at), high.max(at)));
+    list.iter_mut().for_each(|at| *at -= low);
+    Some((low.into(), high.into()))
 }

@@ -56,8 +56,7 @@ impl Described {
         if datatype.holds_pointers() || datatype.holds(Kind::Reference) {
             return Ok(Err(Reason::Pointers));
         }
-        // Only contiguous storage has an offset, and asking costs far less than the list below.
-        if ffi::H5Dget_offset(dset) != u64::MAX {
+        if has_offset(dset) {
             return Ok(Ok(Self { datatype, chunks: None }));
         }
         let list = Owned::new(ffi::H5Dget_create_plist(dset), "H5Dget_create_plist")?;
@@ -71,7 +70,12 @@ impl Described {
     }
 }
 
-fn is_native(dset: hid_t) -> bool {
+/// Only contiguous storage has one, and asking costs far less than a creation property list.
+pub fn has_offset(dset: hid_t) -> bool {
+    ffi::H5Dget_offset(dset) != u64::MAX
+}
+
+pub fn is_native(dset: hid_t) -> bool {
     let mut name = [0u8; 8];
     // SAFETY: the host writes at most that many bytes.
     let length = unsafe { ffi::H5VLget_connector_name(dset, name.as_mut_ptr().cast(), name.len()) };

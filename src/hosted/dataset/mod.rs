@@ -74,7 +74,10 @@ fn attempt(
             Ok(sides.file.count() * super::datatype::size(call.mem_type)? as u64)
         })
     };
-    let outcome = quietly(|| exclusively(|| Ok(in_turn())))?;
+    let outcome = quietly(|| {
+        require(!call.is_plain_stretch(), Reason::NoGain)?;
+        exclusively(|| Ok(in_turn()))?
+    });
     hint.note(count, &outcome);
     outcome
 }
@@ -95,6 +98,17 @@ impl Call {
             return Err(Stop::Reported);
         }
         Ok(Some(count as u64))
+    }
+
+    /// Whether the host will just pass the buffer to the system. The full look would say so too, but
+    /// adds a tenth to a read of a megabyte.
+    fn is_plain_stretch(&self) -> bool {
+        let is_stretch = |id| id == H5S_ALL || id == H5S_BLOCK || space::is_one_run(id);
+        is_stretch(self.file_space)
+            && described::is_native(self.dset)
+            && described::has_offset(self.dset)
+            && is_stretch(self.mem_space)
+            && ffi::H5Tequal(Owned(ffi::H5Dget_type(self.dset)).0, self.mem_type) > 0
     }
 }
 

@@ -51,9 +51,13 @@ impl Stream {
     /// As for [`Self::copy`], for each run of `block`, which [`Self::suits_rows`] accepts.
     pub unsafe fn copy_rows(&self, src: *const u8, dst: *mut u8, block: &Block) {
         let Block { run, inner, outer } = *block;
+        // Memory sets the pace, so wider stores have nothing to add.
+        #[cfg(target_arch = "x86_64")]
+        let simd = Simd::up_to(Level::Avx2);
+        #[cfg(not(target_arch = "x86_64"))]
+        let simd = self.0;
         compiled_for(
-            // Memory sets the pace, so wider stores have nothing to add.
-            Simd::up_to(Level::ALL[1]),
+            simd,
             #[inline(always)]
             move |level| {
                 for turn in 0..outer.count {

@@ -2,12 +2,18 @@
 
 use super::{Arrays, ChunkSplit, Dims};
 use crate::layout::irregular::Sequence;
+use crate::layout::listed::rebase;
 use crate::layout::lower::{self, Placed};
+use crate::layout::node::PointOffsets;
 use crate::layout::{Layout, RunReader};
 use crate::memory::{OutOfMemory, TryGrow, with_room};
 use smallvec::SmallVec;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
+
+/// A list of points starts with room for so many.
+const FIRST_ROOM: usize = 16;
+const RECENT: usize = 64;
 
 /// Collects one side of a piece.
 pub trait Side: Default + Send + 'static {
@@ -27,18 +33,28 @@ impl Side for Sequence {
     }
 }
 
-/// Offsets in any order, perhaps repeated.
-impl Side for Vec<u64> {
-    #[inline(always)]
-    fn add(&mut self, offset: u64, len: u64) -> Result<(), OutOfMemory> {
-        self.try_push(offset)?;
-        (offset + 1..offset + len).try_for_each(|offset| self.try_push(offset))
-    }
+/// Offsets in any order, perhaps repeated. Narrow ones halve the traffic, and are the table itself.
+macro_rules! point_sides {
+    ($($offset:ty: $kind:ident),*) => {$(
+        impl Side for Vec<$offset> {
+            #[inline(always)]
+            fn add(&mut self, offset: u64, len: u64) -> Result<(), OutOfMemory> {
+                if self.capacity() - self.len() < len as usize {
+                    self.make_room((len as usize).max(FIRST_ROOM))?;
+                }
+                self.push(offset as _);
+                (offset + 1..offset + len).for_each(|offset| self.push(offset as _));
+                Ok(())
+            }
 
-    fn lower(self) -> Result<Placed, OutOfMemory> {
-        lower::points(&self, &[u64::MAX], 0)
-    }
+            fn lower(mut self) -> Result<Placed, OutOfMemory> {
+                let (low, high) = rebase(&mut self).expect("a share has an element");
+                Ok((low, lower::point_node(PointOffsets::$kind(self), high - low + 1)))
+            }
+        }
+    )*};
 }
+point_sides!(u32: Narrow, u64: Wide);
 
 #[derive(Default)]
 struct Share<S> {
@@ -55,7 +71,8 @@ pub fn pieces<S: Side>(
 ) -> Result<ChunkSplit, OutOfMemory> {
     let (mut finder, all) = (ChunkFinder::new(&arrays), 0..file.count());
     let mut partner = RunReader::new(memory, all.clone());
-    let mut shares = Shares::<S> { list: Vec::new(), places: HashMap::default(), last: 0 };
+    let mut shares =
+        Shares::<S> { list: Vec::new(), places: HashMap::default(), recent: [(u64::MAX, 0); _] };
     file.walk(all, |batch| {
         batch.each_run(|mut offset, len| {
             let end = offset + len;
@@ -85,20 +102,19 @@ pub fn pieces<S: Side>(
 struct Shares<S> {
     list: Vec<Share<S>>,
     places: HashMap<u64, usize, BuildHasherDefault<NumberHasher>>,
-    /// The place that was asked for last.
-    last: usize,
+    /// Some numbers with their places, which spares most lookups.
+    recent: [(u64, usize); RECENT],
 }
 
 impl<S: Side> Shares<S> {
     #[inline(always)]
     fn of(&mut self, number: u64) -> Result<&mut Share<S>, OutOfMemory> {
-        if self.list.get(self.last).is_none_or(|last| last.number != number) {
-            self.last = match self.places.get(&number) {
-                Some(&place) => place,
-                None => self.open(number)?,
-            };
+        let slot = number as usize % RECENT;
+        if self.recent[slot].0 != number {
+            let place = self.places.get(&number).copied();
+            self.recent[slot] = (number, place.map_or_else(|| self.open(number), Ok)?);
         }
-        Ok(&mut self.list[self.last])
+        Ok(&mut self.list[self.recent[slot].1])
     }
 
     #[cold]

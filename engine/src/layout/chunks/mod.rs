@@ -56,7 +56,10 @@ pub fn split_by_chunks(
     } else if let Some(dimensions) = regular::dimensions(file, memory, &arrays) {
         regular::pieces(dimensions, memory.origin, arrays)
     } else if file.has_points() || memory.has_points() {
-        listed::pieces::<Vec<u64>>(file, memory, arrays)?
+        match u32::try_from(arrays.chunk_elements.max(memory.end)) {
+            Ok(_) => listed::pieces::<Vec<u32>>(file, memory, arrays)?,
+            Err(_) => listed::pieces::<Vec<u64>>(file, memory, arrays)?,
+        }
     } else {
         listed::pieces::<super::irregular::Sequence>(file, memory, arrays)?
     })
