@@ -6,6 +6,7 @@
 #   hdf5/        HDF5's own calls where we agree with HDF5: real HDF5 must pass them too
 #   hosted/      what holds for libh5slab_hosted alone
 #   large/       transfers past 2^32 elements or short of stack, which run once for each library
+#   read/        h5slab_read, against H5Dread
 #   standalone/  what holds for libh5slab alone
 
 find_package(Threads REQUIRED)
@@ -75,8 +76,10 @@ endif()
 set(H5SLAB_HDF5_PREFIX "$ENV{HDF5_PREFIX}" CACHE PATH "HDF5 2.2, for the tests")
 set(H5SLAB_HDF5_1_14_PREFIX "$ENV{HDF5_1_14_PREFIX}" CACHE PATH "HDF5 1.14, for the tests")
 set(H5SLAB_HDF5_1_14_3_PREFIX "$ENV{HDF5_1_14_3_PREFIX}" CACHE PATH "HDF5 1.14.3, for the tests")
+set(H5SLAB_HDF5_1_12_PREFIX "$ENV{HDF5_1_12_PREFIX}" CACHE PATH "HDF5 1.12.0, for the tests")
 find_program(H5SLAB_PYTHON python3 DOC "Python with NumPy and pytest, for the tests" REQUIRED)
-foreach(prefix IN ITEMS H5SLAB_HDF5_PREFIX H5SLAB_HDF5_1_14_PREFIX H5SLAB_HDF5_1_14_3_PREFIX)
+foreach(prefix IN ITEMS H5SLAB_HDF5_PREFIX H5SLAB_HDF5_1_14_PREFIX H5SLAB_HDF5_1_14_3_PREFIX
+                        H5SLAB_HDF5_1_12_PREFIX)
   if(NOT EXISTS "${${prefix}}/include/hdf5.h")
     message(FATAL_ERROR "The tests need an HDF5 in ${prefix}; scripts/test installs and sets it")
   endif()
@@ -103,13 +106,14 @@ function(h5slab_add_real_hdf5 target version prefix)
     IMPORTED_LOCATION "${real_hdf5}"
     INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include")
   h5slab_link_hosted(hosted-${version} ${target} "${CMAKE_CURRENT_BINARY_DIR}/hosted-${version}")
-  h5slab_add_c_tests(hosted-${version} LINK hosted-${version} FOLDERS extension hosted)
+  h5slab_add_c_tests(hosted-${version} LINK hosted-${version} FOLDERS extension hosted read)
   target_compile_definitions(hosted-${version}.harness PUBLIC TEST_HOSTED)
 endfunction()
 h5slab_add_real_hdf5(libhdf5 2.2 "${H5SLAB_HDF5_PREFIX}")
 h5slab_add_real_hdf5(libhdf5-1.14 1.14 "${H5SLAB_HDF5_1_14_PREFIX}")
 # It keeps the names that an error record is given, where later releases copy them.
 h5slab_add_real_hdf5(libhdf5-1.14.3 1.14.3 "${H5SLAB_HDF5_1_14_3_PREFIX}")
+h5slab_add_real_hdf5(libhdf5-1.12 1.12 "${H5SLAB_HDF5_1_12_PREFIX}")
 h5slab_add_c_tests(libhdf5 LINK libhdf5 FOLDERS hdf5)
 # Of the real ones, only 1.14 is built with H5T_NATIVE_FLOAT16.
 add_executable(libhdf5-1.14.native_half standalone/native_half.c ${harness_sources})
@@ -136,6 +140,7 @@ add_subdirectory(mpi)
 add_subdirectory(manual)
 add_subdirectory(package)
 add_subdirectory(check)
+add_subdirectory(preload)
 add_subdirectory(register)
 add_subdirectory(unloading)
 add_subdirectory(vol)

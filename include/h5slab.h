@@ -5,6 +5,11 @@
 
 #include <hdf5.h>
 
+/* HDF5 1.12 lacks it, and its own calls do not take it. */
+#ifndef H5S_BLOCK
+#define H5S_BLOCK 1
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

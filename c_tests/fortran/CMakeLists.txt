@@ -31,6 +31,9 @@ foreach(source IN LISTS sources)
     fortran_hosted-1.14 libhdf5_fortran-1.14)
 endforeach()
 
+h5slab_add_fortran_test(fortran-hosted.read "${CMAKE_CURRENT_SOURCE_DIR}/read.F90" TEST_HOSTED
+  fortran_hosted-1.14 libhdf5_fortran-1.14)
+
 set(source "${CMAKE_CURRENT_SOURCE_DIR}/hdf5_interface.F90")
 h5slab_add_fortran_test(fortran.hdf5_interface "${source}" "" h5slab::fortran)
 

@@ -37,11 +37,13 @@ static void a_long_expression_is_cut_short(void) {
     CHECK_FAILS(H5Dplan_create(SPACE(4), type, H5S_ALL, type, dxpl), "x+1+1", "...");
 }
 
+#if H5_VERSION_GE(1, 14, 0)
 static void a_selection_in_the_list_is_refused(void) {
     hid_t dxpl = H5Pcreate(H5P_DATASET_XFER), type = H5T_NATIVE_INT;
     CHECK_OK(H5Pset_dataset_io_hyperslab_selection(dxpl, 1, H5S_SELECT_SET, DIMS(1), NULL, DIMS(4), NULL));
     CHECK_FAILS(H5Dtransfer_convert(H5S_PLIST, source, type, SPACE(4), destination, type, dxpl), "src_space");
 }
+#endif
 
 static int handled;
 static herr_t count_old(void *data) { return (void)data, handled++, 0; }
@@ -55,7 +57,9 @@ static void the_others_change_nothing_and_raise_no_error(void) {
     CHECK_OK(H5Pset_preserve(dxpl, 0));
     CHECK_OK(H5Pset_hyper_vector_size(dxpl, 1));
     CHECK_OK(H5Pset_edc_check(dxpl, H5Z_DISABLE_EDC));
+#if H5_VERSION_GE(1, 14, 0)
     CHECK_OK(H5Pset_modify_write_buf(dxpl, 1));
+#endif
     for (int is_old = 0; is_old <= 1; is_old++) {
         short result[3] = {0};
         CHECK_OK(is_old ? H5Eset_auto1(count_old, NULL) : H5Eset_auto2(H5E_DEFAULT, count, NULL));
@@ -72,7 +76,9 @@ static void the_others_change_nothing_and_raise_no_error(void) {
 int main(void) {
     RUN(every_call_refuses_a_data_transform);
     RUN(a_long_expression_is_cut_short);
+#if H5_VERSION_GE(1, 14, 0)
     RUN(a_selection_in_the_list_is_refused);
+#endif
     RUN(the_others_change_nothing_and_raise_no_error);
     return finish();
 }

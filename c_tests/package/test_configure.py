@@ -24,7 +24,8 @@ def test_missing_parts_say_what_they_need_and_the_advice_works(tmp_path):
     parts = summary(tmp_path, *hidden, FC="/no/such/compiler")
     assert parts.pop("libh5slab").startswith("yes, with Rust 1.")
     assert parts == {
-        "libh5slab_hosted": "no:  set HDF5_ROOT to an HDF5 1.14 or later",
+        "h5slab-run": "yes, for any shared HDF5 from 1.12 to 2.x",
+        "libh5slab_hosted": "no:  set HDF5_ROOT to an HDF5 1.12 or later",
         "h5slab-check": "no:  set HDF5_ROOT to a parallel HDF5, with H5SLAB_BUILD_HOSTED on",
         "libh5slab_fortran": "no:  set FC to a Fortran compiler",
         "libh5slab_mpi": "no:  set MPI_C_COMPILER to an mpicc",

@@ -8,7 +8,7 @@ from conftest import SOURCE, refusal, run
 
 CHECK, LIST = "scripts/interface.py", "abi_test/interface.txt"
 HDF5, OURS, MPI = "include/h5slab/hdf5.h", "include/h5slab.h", "mpi/h5slab_mpi.h"
-FORTRAN = "fortran/ext/h5slab_ext.f90"
+FORTRAN = "fortran/ext/h5slab_ext.F90"
 
 # The name that the report must give: a file, some text in it, and what replaces that.
 BREAKS = {

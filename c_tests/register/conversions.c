@@ -292,6 +292,22 @@ static void closing_hdf5_undoes_it(void) {
     CHECK_EQ(bytes_converted_by_us(H5T_STD_I16BE, H5T_IEEE_F32LE), 4);
 }
 
+static herr_t claim_bytes(hid_t src, hid_t dst, H5T_cdata_t *data, size_t count, size_t stride,
+                          size_t background_stride, void *buffer, void *background, hid_t dxpl) {
+    if (data->command == H5T_CONV_INIT && H5Tget_size(src) != 1) return -1;
+    return convert_nothing(src, dst, data, count, stride, background_stride, buffer, background, dxpl);
+}
+
+static void pairs_that_the_program_has_registered_are_left_alone(void) {
+    CHECK_OK(H5close());
+    CHECK_OK(H5Tregister(H5T_PERS_HARD, "hard", H5T_STD_I16BE, H5T_IEEE_F32LE, convert_nothing));
+    CHECK_OK(H5Tregister(H5T_PERS_SOFT, "soft", H5T_STD_I8LE, H5T_IEEE_F32LE, claim_bytes));
+    CHECK_OK(h5slab_register_conversions());
+    CHECK_EQ(bytes_converted_by_us(H5T_STD_I16BE, H5T_IEEE_F32LE), 0);
+    CHECK_EQ(bytes_converted_by_us(H5T_STD_U8LE, H5T_IEEE_F32BE), 0);
+    CHECK_EQ(bytes_converted_by_us(H5T_STD_U16BE, H5T_IEEE_F32LE), 4);
+}
+
 int main(void) {
     RUN(hdf5_has_one_integer_for_every_nan);
     RUN(types_in_use_switch_over);
@@ -302,5 +318,6 @@ int main(void) {
     RUN(datasets_are_written_and_read);
     RUN(a_second_call_keeps_the_programs_own_function);
     RUN(closing_hdf5_undoes_it);
+    RUN(pairs_that_the_program_has_registered_are_left_alone);
     return finish();
 }

@@ -1,15 +1,11 @@
 /* The conversions are installed while other threads convert arrays, whose paths in HDF5 point to
- * those that are being replaced. With TEST_HOSTED the program makes the call. Without, it knows
- * nothing of h5slab, and its threads open their first files under the preload. */
+ * those that are being replaced. */
 #define _GNU_SOURCE
-#include <hdf5.h>
+#include <h5slab_hosted.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef TEST_HOSTED
-#include <h5slab_hosted.h>
-#endif
 
 enum { ROUNDS = 25, THREADS = 6, TURNS = 40, NUMBERS = 48 };
 
@@ -34,9 +30,7 @@ static void write_and_read_arrays(const char *name) {
     double written[NUMBERS];
     hid_t access = H5Pcreate(H5P_FILE_ACCESS), line = H5Screate_simple(1, (hsize_t[]){NUMBERS / 3}, NULL);
     H5Pset_fapl_core(access, 4096, 0);
-#ifdef TEST_HOSTED
     expect(h5slab_register_conversions() == 0);
-#endif
     hid_t file = H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, access);
     hid_t set = H5Dcreate2(file, "x", triples(H5T_NATIVE_FLOAT), line, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     for (int i = 0; i < NUMBERS; i++) written[i] = i;

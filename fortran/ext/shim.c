@@ -1,4 +1,4 @@
-/* The procedures of h5slab_ext that take arrays or callbacks; h5slab_ext.f90 declares them. An
+/* The procedures of h5slab_ext that take arrays or callbacks; h5slab_ext.F90 declares them. An
  * optional argument that is absent is a null pointer. */
 #include "descriptor.h"
 

@@ -1,7 +1,7 @@
 //! Errors, on the host's stack.
 
 use super::ffi::{self, predefined};
-use crate::abi::{H5E_DEFAULT, H5E_auto2_t, hid_t};
+use crate::abi::{H5E_DEFAULT, H5E_auto1_t, H5E_auto2_t, hid_t};
 use crate::failure::{Cause, Failure};
 use core::ffi::{CStr, c_void};
 use std::cell::Cell;
@@ -23,11 +23,14 @@ pub fn clear() {
 
 /// Pushes `failure`, and runs the program's handler as a failed call of the host does.
 pub fn report(call: &'static CStr, failure: Failure) {
-    // What a callback has pushed explains its failure. Anything else is stale.
-    if failure.cause() != Cause::Callback {
-        ffi::H5Eclear2(H5E_DEFAULT);
-    }
-    let handler = Handler::current();
+    // What a callback has pushed explains its failure. Anything else is stale. It is set aside, as
+    // HDF5 1.12.0 clears the stack when it is asked for the handler.
+    let earlier = (failure.cause() == Cause::Callback).then(|| ffi::H5Eget_current_stack());
+    let handler = Handler::current().ok_or_else(old_handler);
+    match earlier {
+        Some(stack @ 1..) => ffi::H5Eset_current_stack(stack),
+        _ => ffi::H5Eclear2(H5E_DEFAULT),
+    };
     let (major, minor) = codes(failure.cause());
     let message = CString::new(failure.message().replace('\0', "\\0")).unwrap_or_default();
     let (file, format, class) = (c"h5slab".as_ptr(), c"%s".as_ptr(), predefined!(H5E_ERR_CLS_g));
@@ -38,26 +41,24 @@ pub fn report(call: &'static CStr, failure: Failure) {
         ffi::H5Epush2(H5E_DEFAULT, file, call, 0, class, major, minor, format, message)
     };
     REPORTED.set(true);
-    match handler {
-        // SAFETY: whoever set it vouched for it and its data.
-        Some(Handler(Some(function), data)) => _ = unsafe { function(H5E_DEFAULT, data) },
-        Some(_) => {}
-        None => run_old_handler(),
-    }
+    // SAFETY: whoever set it vouched for it and its data.
+    unsafe {
+        match handler {
+            Ok(Handler(function, data)) => function.map(|function| function(H5E_DEFAULT, data)),
+            Err((function, data)) => function.map(|function| function(data)),
+        }
+    };
 }
 
-/// A host may be built without the call that gives a handler of `H5Eset_auto1`. But asking for the
-/// newer form then fails, and the host runs the handler itself.
-fn run_old_handler() {
+/// That of `H5Eset_auto1`.
+fn old_handler() -> (H5E_auto1_t, *mut c_void) {
     let (mut function, mut data) = (None, null_mut());
-    // SAFETY: each pointer has room for one value, and the host vouches for its default handler.
+    // SAFETY: no handler is always valid, and the one that comes back is the program's own.
     unsafe {
-        if ffi::H5Eget_auto2(H5E_DEFAULT, &mut function, &mut data) < 0 {
-            ffi::H5Epop(H5E_DEFAULT, 1);
-        } else if let Some(default) = function {
-            default(H5E_DEFAULT, data);
-        }
+        ffi::h5slab_private_swap_old_handler(&mut function, &mut data);
+        ffi::h5slab_private_swap_old_handler(&mut function.clone(), &mut data.clone());
     }
+    (function, data)
 }
 
 fn codes(cause: Cause) -> (hid_t, hid_t) {

@@ -7,6 +7,8 @@ use h5slab_engine::convert::{ConvertError, Foreign, Hooks, Stopped};
 
 /// What the host reads from a dataset where no reference was written.
 const NULL: H5R_ref_t = [0; _];
+/// HDF5 1.12.0 releases the file id that it finds in the place of a copy, unless that is -1.
+const BLANK: H5R_ref_t = [0, 0, 0, 0, u64::MAX, 0, 0, 0];
 
 #[derive(Debug)]
 pub struct OwnedCopies;
@@ -33,8 +35,10 @@ unsafe impl Foreign for OwnedCopies {
             for done in 0..count {
                 // SAFETY: both elements are among the caller's, and the host gets aligned ones.
                 unsafe {
-                    let (original, mut copy) = (src.add(done).read_unaligned(), NULL);
-                    if original != NULL && ffi::H5Rcopy(&original, &mut copy) < 0 {
+                    let (original, mut copy) = (src.add(done).read_unaligned(), BLANK);
+                    if original == NULL {
+                        copy = NULL;
+                    } else if ffi::H5Rcopy(&original, &mut copy) < 0 {
                         return Err(Stopped { done, error: ConvertError::Foreign });
                     }
                     dst.add(done).write_unaligned(copy);

@@ -50,7 +50,8 @@ binding::functions! {
         fn H5Dget_storage_size(dset: hid_t) -> hsize_t;
         fn H5Eclear2(stack: hid_t) -> herr_t;
         fn H5Eget_num(stack: hid_t) -> isize;
-        fn H5Epop(stack: hid_t, count: usize) -> herr_t;
+        fn H5Eget_current_stack() -> hid_t;
+        fn H5Eset_current_stack(stack: hid_t) -> herr_t;
         fn H5Fget_access_plist(file: hid_t) -> hid_t;
         fn H5Iget_type(id: hid_t) -> H5I_type_t;
         fn H5Idec_ref(id: hid_t) -> c_int;

@@ -12,6 +12,7 @@ use crate::abi::hid_t;
 use crate::failure::{Cause, Failure};
 use crate::hosted::ffi;
 use h5slab_engine::counter::{self, Counter};
+use h5slab_engine::datatype::Kind;
 use h5slab_engine::layout::ChunkPiece;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -51,7 +52,7 @@ pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) ->
         Ok(filters) => filters,
         Err(reason) => {
             require(gain > cost.saturating_add(gain::cost_of_boxes(count, touched)), reason)?;
-            require(chunks.has_fill || is_all_written(read, chunks)?, Reason::Unwritten)?;
+            require(takes_fill(read, chunks) || is_all_written(read, chunks)?, Reason::Unwritten)?;
             return BoxReader::new(read, &chunks.dims)?.take_all(split);
         }
     };
@@ -92,6 +93,13 @@ fn stored_bytes(dset: hid_t, origin: &[u64]) -> Option<u64> {
     // SAFETY: the origin has the dataset's rank.
     let status = unsafe { ffi::H5Dget_chunk_storage_size(dset, origin.as_ptr(), &mut bytes) };
     (status >= 0 && bytes > 0).then_some(bytes)
+}
+
+/// Whether an unwritten chunk reads as converted fill values. In converted records and strings, what
+/// the host makes of them depends on its release and on its cache.
+fn takes_fill(read: &Read, chunks: &Chunks) -> bool {
+    let is_number = matches!(read.stored.innermost().class().kind(), Kind::Integer | Kind::Float);
+    chunks.has_fill && (is_number || read.target.conversion.is_copy())
 }
 
 fn is_all_written(read: &Read, chunks: &Chunks) -> Result<bool> {
@@ -183,7 +191,10 @@ impl Fetcher<'_> {
     /// The host gives fill values, or fails if it was not for want of a chunk that it gave none.
     fn missing(&mut self, piece: &ChunkPiece) -> Result<Chunk> {
         self.missing += 2;
-        require(self.decoder.chunks.has_fill && self.missing <= MOST_MISSING, Reason::Unwritten)?;
+        require(
+            takes_fill(self.read, self.decoder.chunks) && self.missing <= MOST_MISSING,
+            Reason::Unwritten,
+        )?;
         self.by_host(piece)
     }
 

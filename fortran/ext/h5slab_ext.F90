@@ -220,6 +220,32 @@ module h5slab_ext
       end subroutine
    end interface
 
+#ifdef H5SLAB_FORTRAN_HOSTED
+   public :: h5slab_read_f
+
+   ! Does what h5dread_f does, in either of its forms. buf may also be a type(c_ptr).
+   interface h5slab_read_f
+      subroutine read_array(dset_id, mem_type_id, buf, hdferr, &
+            mem_space_id, file_space_id, xfer_prp) bind(C, name='h5slab_f_read')
+         import
+         integer(id), value :: dset_id, mem_type_id
+         type(*), dimension(..), target :: buf
+         integer(c_int), intent(out) :: hdferr
+         integer(id), intent(in), optional :: mem_space_id, file_space_id, xfer_prp
+      end subroutine
+
+      subroutine read_array_with_dims(dset_id, mem_type_id, buf, dims, hdferr, &
+            mem_space_id, file_space_id, xfer_prp) bind(C, name='h5slab_f_read_dims')
+         import
+         integer(id), value :: dset_id, mem_type_id
+         type(*), dimension(..), intent(inout), target :: buf
+         integer(c_int64_t), intent(in) :: dims(*)
+         integer(c_int), intent(out) :: hdferr
+         integer(id), intent(in), optional :: mem_space_id, file_space_id, xfer_prp
+      end subroutine
+   end interface
+#endif
+
    interface
       integer(c_int64_t) function plan_describe(plan, text, size) &
             bind(C, name='h5slab_plan_describe')
