@@ -60,7 +60,7 @@ static const host_t *host_at(void *landmark) {
     host_t *host = library && !known ? malloc(sizeof *host) : NULL;
     if (!host) return known;
     *host = (host_t){first, library, {find_real(library, "H5Dread"), find_real(library, "H5Dwrite")},
-                     (int (*)(hid_t))as_function(dlsym(library, "H5Iis_valid")), NULL};
+                     (int (*)(hid_t))as_function(dlsym(library, "H5Iget_type")), NULL};
     unsigned major = 0, minor = 0, release = 0;
     ((herr_t(*)(unsigned *, unsigned *, unsigned *))as_function(landmark))(&major, &minor, &release);
     const char *missing = NULL;
@@ -101,7 +101,7 @@ static bool knows_ids(const host_t *host, const call_t *call) {
     const hid_t ids[] = {call->dset, call->mem_type, call->mem_space, call->file_space, call->dxpl};
     for (size_t i = 0; i < sizeof ids / sizeof *ids; i++) {
         bool is_constant = i >= 2 && (uint64_t)ids[i] <= 2; /* as H5S_ALL and H5P_DEFAULT are */
-        if (!is_constant && (!host->is_valid || host->is_valid(ids[i]) <= 0)) return false;
+        if (!is_constant && (!host->kind_of || host->kind_of(ids[i]) <= 0)) return false;
     }
     return true;
 }

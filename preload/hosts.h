@@ -13,7 +13,7 @@ typedef struct host {
     void *library;
     /* H5Dread and H5Dwrite, as the caller would have reached them without us. */
     transfer_t real[DIRECTIONS];
-    int (*is_valid)(hid_t);
+    int (*kind_of)(hid_t); /* H5Iget_type */
     /* Null if h5slab does not work with it. */
     binding_t *binding;
 } host_t;

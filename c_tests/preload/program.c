@@ -45,12 +45,12 @@ herr_t read_all(hid_t set, hid_t type, void *buffer) {
     return H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer);
 }
 
-/* HDF5 makes -2147483648 of it. */
+/* HDF5 makes 2^31 negative. */
 static void wrong_number(void) {
-    static unsigned char values[8 * COUNT] = {0xbf, 0xa9, 0x99, 0x99, 0x99, 0x99, 0x99, 0x9a};
+    static float values[COUNT] = {0x1p31f};
     static int result[COUNT];
     for (int round = 0; round < 2; round++) {
-        MUST(read_all(stored("case.h5", H5T_IEEE_F64BE, values), H5T_NATIVE_INT, result));
+        MUST(read_all(stored("case.h5", H5T_NATIVE_FLOAT, values), H5T_NATIVE_INT, result));
         printf("%d\n", result[0]);
         MUST(H5close());
     }

@@ -1,6 +1,8 @@
 """Prints a digest of several reads of every dataset of the sample files, through one library."""
 
 import hashlib
+import os
+import resource
 import sys
 import warnings
 from pathlib import Path
@@ -71,9 +73,16 @@ def through_xarray(path):
 
 
 warnings.simplefilter("ignore")
+sys.stdout.reconfigure(line_buffering=True)
 paths = sorted(path for folder in FOLDERS for path in folder.rglob("*") if path.is_file())
+# netCDF crashes on some of PyTables' files, so each has a process of its own.
 for path in filter(h5py.is_hdf5, paths):
-    try:
-        globals()[f"through_{sys.argv[1]}"](path)
-    except Exception as error:
-        print(path.name, "refused", type(error).__name__)
+    if os.fork() == 0:
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        try:
+            globals()[f"through_{sys.argv[1]}"](path)
+        except Exception as error:
+            print(path.name, "refused", type(error).__name__)
+        os._exit(0)
+    if os.wait()[1] != 0:
+        print(path.name, "refused with a crash")

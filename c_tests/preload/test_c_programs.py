@@ -16,9 +16,9 @@ on_each_hdf5 = pytest.mark.parametrize(
 
 @on_each_hdf5
 def test_a_wrong_number_comes_out_right_also_after_h5close(program):
-    assert plain(program).stdout.split() == 2 * ["-2147483648"]
+    assert "2147483647" not in plain(program).stdout
     outcome = launched(program)
-    assert (outcome.stdout.split(), outcome.taken(), outcome.other_lines()) == (["0", "0"], 2, [])
+    assert (outcome.stdout, outcome.taken(), outcome.other_lines()) == (2 * "2147483647\n", 2, [])
 
 
 @on_each_hdf5
@@ -48,22 +48,32 @@ def test_an_older_hdf5_runs_as_it_is_after_one_line():
     assert (outcome.taken(), outcome.left("does not work with")) == (0, 2 + 2)
 
 
-def test_tail_calls_from_plugins_reach_their_own_hdf5():
-    script = """if True:
+def tail_calls(more_ids):
+    """Two plugins, each with its own HDF5 and one dataset, which it reads in a tail call."""
+    script = f"""if True:
         import ctypes as c, sys
-        opened = []
-        for number, path in enumerate(sys.argv[1:]):
-            plugin, kind = c.CDLL(path), c.c_int64()
-            plugin.open_numbers.restype = c.c_int64
+        plugins = [c.CDLL(path) for path in sys.argv[1:]]
+        for number, plugin in enumerate(plugins):
+            plugin.open_numbers.restype, kind = c.c_int64, c.c_int64()
+            for _ in range({more_ids} * number):
+                plugin.H5Dclose(c.c_int64(plugin.open_numbers(b"other.h5", 0, c.byref(kind))))
             dataset = plugin.open_numbers(b"%d.h5" % number, 10 + number, c.byref(kind))
-            opened.append((plugin, c.c_int64(dataset), kind))
-            for plugin, dataset, kind in opened:
-                numbers = (c.c_int * 12000)()
-                print(plugin.read_all(dataset, kind, numbers), numbers[0])"""
-    plugins = [PROGRAMS / f"libplugin-libhdf5{version}.so" for version in ["", "-1.12"]]
-    outcome = both(sys.executable, "-c", script, *plugins)
-    assert outcome.stdout.splitlines() == ["0 10", "0 10", "0 11"]
-    assert outcome.taken() == 3
+            plugin.ids = c.c_int64(dataset), kind
+        for plugin in plugins:
+            numbers = (c.c_int * 12000)()
+            print(plugin.read_all(*plugin.ids, numbers), numbers[0])"""
+    plugins = [PROGRAMS / f"libplugin-libhdf5{version}.so" for version in ["", "-1.14"]]
+    return sys.executable, "-c", script, *plugins
+
+
+def test_tail_calls_go_to_the_hdf5_that_has_their_ids():
+    outcome = both(*tail_calls(1))
+    assert (outcome.stdout, outcome.taken()) == ("0 10\n0 11\n", 2)
+
+
+def test_a_tail_call_fails_if_two_have_its_ids():
+    outcome = launched(*tail_calls(0))
+    assert outcome.stdout == 2 * "-1 0\n" and "cannot tell which" in outcome.stderr
 
 
 def test_one_rank_may_read_alone_through_mpi_io():

@@ -24,4 +24,5 @@ def test_the_results_are_the_same():
     (_, expected), (outcome, found) = results(plain), results(launched)
     assert found == expected
     assert list(found.values()).count([]) > 700
-    assert outcome.taken() > 0
+    # Its files are small and writable, so the reads reach h5slab and nearly all are left.
+    assert outcome.left("") > 1000
