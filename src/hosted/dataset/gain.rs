@@ -6,17 +6,25 @@ use h5slab_engine::datatype::{Class, Datatype, Packed};
 
 pub type Picoseconds = u64;
 
-/// To start a transfer, once the arguments have been looked at.
-pub const START: Picoseconds = 2_000_000;
+/// To look at a call and start its transfer.
+pub const START: Picoseconds = 9_000_000;
 /// A call of `H5Dread` or `H5Dwrite` that h5slab makes itself.
 pub const HOST_CALL: Picoseconds = 8_000_000;
 pub const SYSTEM_CALL: Picoseconds = 700_000;
 /// To copy a byte from the page cache, and from a buffer that has just been filled.
 pub const BYTE_READ: Picoseconds = 80;
 pub const BYTE_COPIED: Picoseconds = 40;
-/// How much longer the host takes to inflate a byte, and to move a run or a point.
-pub const BYTE_INFLATED: Picoseconds = 1500;
-pub const RUN: Picoseconds = 10_000;
+
+// How much longer the host takes than h5slab:
+/// To inflate a byte.
+pub const BYTE_INFLATED: Picoseconds = 1000;
+/// For a chunk that is in its cache, and for one that is not.
+pub const CACHED_CHUNK: Picoseconds = 300_000;
+pub const CHUNK: Picoseconds = 2_000_000;
+/// To move a run.
+const RUN: Picoseconds = 6000;
+/// To find an element's chunk, as it does for each unless the two selections have one shape.
+pub const ELEMENT_SORTED: Picoseconds = 40_000;
 
 /// How much longer the host takes for one pair of types, not counting their parts.
 pub fn in_converting(src: &Datatype, dst: &Datatype) -> Picoseconds {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const SLOTS: usize = 64;
 /// So many calls follow a hint before one is looked at again.
-const TRUSTED_CALLS: u8 = 63;
+const TRUSTED_CALLS: u8 = 255;
 /// A call with more elements can afford a look.
 const MOST_ELEMENTS: u64 = u16::MAX as u64 - 1;
 /// In place of a count, for a call that takes all of a dataset without saying how much that is.

@@ -114,7 +114,8 @@ impl Call {
 
 /// The two selections of a call.
 struct Sides {
-    /// The dataset's, as it is now.
+    /// The dataset's dataspace and extent, as they are now.
+    whole: Owned,
     extent: Extent,
     file: Layout,
     memory: Layout,
@@ -122,7 +123,8 @@ struct Sides {
 
 impl Sides {
     fn of(call: &Call) -> Result<Self> {
-        let extent = space::extent(Owned::new(ffi::H5Dget_space(call.dset), "H5Dget_space")?.0)?;
+        let whole = Owned::new(ffi::H5Dget_space(call.dset), "H5Dget_space")?;
+        let extent = space::extent(whole.0)?;
         let file = match call.file_space {
             H5S_ALL => Layout::all(&extent),
             id => space::layout(id)?,
@@ -135,6 +137,17 @@ impl Sides {
         };
         // What a dataspace from before the dataset grew means depends on the storage.
         require(file.dims() == extent.dims() && file.count() == memory.count(), Reason::Doubt)?;
-        Ok(Self { extent, file, memory })
+        Ok(Self { whole, extent, file, memory })
+    }
+
+    /// Whether the host finds that one is the other, moved.
+    fn have_one_shape(&self, call: &Call) -> bool {
+        let file = if call.file_space == H5S_ALL { self.whole.0 } else { call.file_space };
+        match call.mem_space {
+            _ if ffi::H5Sget_select_type(file) == H5S_SEL_POINTS => false,
+            H5S_ALL => true,
+            H5S_BLOCK => self.file.runs() == 1 && self.extent.rank() == 1,
+            memory => ffi::H5Sselect_shape_same(file, memory) > 0,
+        }
     }
 }

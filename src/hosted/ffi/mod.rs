@@ -69,6 +69,7 @@ binding::functions! {
         fn H5Sget_simple_extent_type(space: hid_t) -> H5S_class_t;
         fn H5Sget_select_type(space: hid_t) -> H5S_sel_type;
         fn H5Sget_select_npoints(space: hid_t) -> hssize_t;
+        fn H5Sselect_shape_same(first: hid_t, second: hid_t) -> htri_t;
         fn H5Sselect_valid(space: hid_t) -> htri_t;
         fn H5Sis_regular_hyperslab(space: hid_t) -> htri_t;
         fn H5Sget_select_hyper_nblocks(space: hid_t) -> hssize_t;

@@ -30,8 +30,11 @@ pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) ->
     let fits_cache = touched <= chunks.cache_bytes as u64;
     let is_plain = chunks.filters.as_ref().is_some_and(Filters::is_empty);
 
-    // Of a plain chunk that its cache cannot hold, the host reads only the selected runs.
     let (mut gain, mut cost) = (read.gain, gain::START);
+    if count > 1 && !read.sides.have_one_shape(read.call) {
+        gain = gain.saturating_add(read.sides.file.count().saturating_mul(gain::ELEMENT_SORTED));
+    }
+    // Of a plain chunk that its cache cannot hold, the host reads only the selected runs.
     if is_plain && chunks.bytes > chunks.cache_bytes {
         gain = gain.saturating_add(read.sides.file.runs().saturating_mul(gain::SYSTEM_CALL));
         let unwanted = touched.saturating_sub(read.selected_bytes());
@@ -56,12 +59,17 @@ pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) ->
             return BoxReader::new(read, &chunks.dims)?.take_all(split);
         }
     };
-    let in_decoding = if is_plain { 0 } else { touched.saturating_mul(gain::BYTE_INFLATED) };
-    let in_finding = (count - 1).saturating_mul(gain::START);
+    // What fits the host's cache may serve many reads, so each counts only for what it selects.
+    let (decoded, per_chunk) = match fits_cache {
+        true => (read.selected_bytes(), gain::CACHED_CHUNK),
+        false => (touched, gain::CHUNK),
+    };
+    let in_decoding = if is_plain { 0 } else { decoded.saturating_mul(gain::BYTE_INFLATED) };
+    let in_finding = count.saturating_mul(per_chunk);
     require(gain.saturating_add(in_decoding).saturating_add(in_finding) > cost, Reason::NoGain)?;
 
     // Fresh memory is dear, and many a dataset is read only once.
-    let keeps_parts = stamp.is_some() && visit != Visit::First;
+    let keeps_parts = stamp.is_some() && (visit != Visit::First || fits_cache && !is_plain);
     let decoder = Decoder {
         chunks,
         filters,
