@@ -22,7 +22,7 @@ pub const BYTE_INFLATED: Picoseconds = 1000;
 pub const CACHED_CHUNK: Picoseconds = 300_000;
 pub const CHUNK: Picoseconds = 2_000_000;
 /// To move a run.
-const RUN: Picoseconds = 6000;
+pub const RUN: Picoseconds = 6000;
 /// To find an element's chunk, as it does for each unless the two selections have one shape.
 pub const ELEMENT_SORTED: Picoseconds = 40_000;
 

@@ -31,6 +31,9 @@ pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) ->
     let is_plain = chunks.filters.as_ref().is_some_and(Filters::is_empty);
 
     let (mut gain, mut cost) = (read.gain, gain::START);
+    let rows = read.sides.file.count() / chunks.dims.last().expect("chunks have a rank");
+    gain =
+        gain.saturating_add(rows.saturating_sub(read.sides.file.runs()).saturating_mul(gain::RUN));
     if count > 1 && !read.sides.have_one_shape(read.call) {
         gain = gain.saturating_add(read.sides.file.count().saturating_mul(gain::ELEMENT_SORTED));
     }
@@ -79,7 +82,8 @@ pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) ->
         shelf: Mutex::new(Shelf { kept, spare: Vec::new() }),
     };
     let mut fetcher = Fetcher { read, decoder: &decoder, boxes: None, missing: 0 };
-    let work = touched.saturating_mul(if filters.compresses() { INFLATING } else { 1 });
+    // Handing a chunk to another core costs more than any work on it but inflating.
+    let work = if filters.compresses() { touched.saturating_mul(INFLATING) } else { 0 };
     let jobs = split.filter_map(|piece| {
         piece.map_err(Stop::from).and_then(|piece| fetcher.fetch(piece)).transpose()
     });
