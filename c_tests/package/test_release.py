@@ -106,6 +106,7 @@ def test_licences_travel(unpacked, prefix):
     notices = (prefix / "share/licenses/h5slab/LICENSE-CRATES").read_text()
     for crate in ["libc", "parking_lot", "smallvec"]:
         assert next(unpacked.glob(f"vendor/{crate}-*/LICENSE-MIT")).read_text() in notices
+    assert next(unpacked.glob("vendor/libdeflate-sys-*/libdeflate/COPYING")).read_text() in notices
 
 
 def test_uncommitted_changes_are_refused(repository, tmp_path):

@@ -11,7 +11,7 @@ READER = """if True:
     import h5py, numpy, os
     with h5py.File("x.h5", "w") as file:
         file.create_dataset("x", data=numpy.arange(1e5), compression="gzip")
-        file.create_dataset("words", data=100 * ["word"], chunks=True)
+        file.create_dataset("words", data=5000 * ["word"], chunks=True)
     def read():
         with h5py.File("x.h5") as file:
             file["x"][:], file["x"][5], file["words"][:]

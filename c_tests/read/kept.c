@@ -6,7 +6,7 @@
 
 #include "files.h"
 
-enum { ROWS = 256, COLUMNS = 1024, CHUNK_ROWS = 8, CHUNK_BYTES = CHUNK_ROWS * COLUMNS * 4, CACHE_BYTES = 1 << 18 };
+enum { ROWS = 128, COLUMNS = 4096, CHUNK_ROWS = 2, CHUNK_BYTES = CHUNK_ROWS * COLUMNS * 4, CACHE_BYTES = 1 << 18 };
 
 static int row[COLUMNS];
 
@@ -109,10 +109,12 @@ static void another_process_changes_the_file(void) {
     hid_t file = new_file();
     new_grid(file, "x", H5T_NATIVE_INT, chunks_of(CHUNK_ROWS, COLUMNS, "f"), ROWS, COLUMNS);
     hid_t set = open_set(file = reopened(file, H5F_ACC_RDONLY, H5P_DEFAULT), "x");
-    for (int value = 1; value <= 4; value++) {
+    for (int value = 1; value <= 5; value++) {
+        reset("chunks_decoded"), reset("reads");
         for (int i = 0; i < 3; i++) CHECK_EQ(read_row(set, 0), value - 1);
+        if (value < 4) CHECK(count_of("reads") == 3 && count_of("chunks_decoded") == 1);
         rewrite_elsewhere(value);
-        if (value % 2) settle(scratch());
+        if (value < 3) settle(scratch());
         CHECK_OK(H5Drefresh(set));
     }
     close_all(file);
@@ -153,7 +155,7 @@ static void ids_that_come_again_after_h5close_are_other_datasets(void) {
     CHECK_OK(H5close());
 }
 
-enum { TURNS = 60, SMALL_ROWS = 64 };
+enum { TURNS = 60, SMALL_ROWS = 16 };
 
 static void *keep_writing(void *set) {
     static int numbers[SMALL_ROWS * COLUMNS];

@@ -25,10 +25,10 @@ pub fn clear() {
 pub fn report(call: &'static CStr, failure: Failure) {
     // What a callback has pushed explains its failure. Anything else is stale. It is set aside, as
     // HDF5 1.12.0 clears the stack when it is asked for the handler.
-    let earlier = (failure.cause() == Cause::Callback).then(|| ffi::H5Eget_current_stack());
+    let earlier = if failure.cause() == Cause::Callback { ffi::H5Eget_current_stack() } else { -1 };
     let handler = Handler::current().ok_or_else(old_handler);
     match earlier {
-        Some(stack @ 1..) => ffi::H5Eset_current_stack(stack),
+        1.. => ffi::H5Eset_current_stack(earlier),
         _ => ffi::H5Eclear2(H5E_DEFAULT),
     };
     let (major, minor) = codes(failure.cause());

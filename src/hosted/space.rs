@@ -59,21 +59,6 @@ pub fn axes(id: hid_t, extent: &Extent) -> Result<Axes> {
     Selection { id, extent, count: 1 }.axes()
 }
 
-/// Whether it is a dataspace that selects one run, of anything but points.
-pub fn is_one_run(id: hid_t) -> bool {
-    let spanned = || {
-        let (extent, (first, last)) = (extent(id).ok()?, bounds(id).ok()?);
-        let sides = extent.dims().iter().zip(first.iter().zip(&last));
-        Some(sides.fold(0u64, |span, (&dim, (&first, &last))| {
-            span.wrapping_mul(dim).wrapping_add(last.wrapping_sub(first))
-        }))
-    };
-    match ffi::H5Sget_select_type(id) {
-        H5S_SEL_HYPERSLABS => spanned() == (ffi::H5Sget_select_npoints(id) as u64).checked_sub(1),
-        kind => kind == H5S_SEL_ALL,
-    }
-}
-
 /// Replaces the selection with a regular hyperslab.
 pub fn select(id: hid_t, axes: &[Axis]) -> Result<()> {
     let mut lists = [[0; MAX_RANK]; 4];
@@ -147,7 +132,7 @@ fn lower(mut space: Dataspace) -> Result<Layout> {
 }
 
 /// The first and last corner of the box around a selection, with its offset.
-fn bounds(id: hid_t) -> Result<(Coordinates, Coordinates)> {
+pub fn bounds(id: hid_t) -> Result<(Coordinates, Coordinates)> {
     let (mut first, mut last) = ([0; MAX_RANK], [0; MAX_RANK]);
     // SAFETY: there is room for the highest rank.
     let status = unsafe { ffi::H5Sget_select_bounds(id, first.as_mut_ptr(), last.as_mut_ptr()) };

@@ -2,7 +2,7 @@
 
 use super::read::Filters;
 use super::stop::Reason;
-use crate::abi::{H5I_DATASET, hid_t};
+use crate::abi::hid_t;
 use crate::failure::{Cause, Failure, Result};
 use crate::hosted::id::{Owned, succeeded};
 use crate::hosted::{datatype, ffi};
@@ -39,14 +39,8 @@ pub struct Chunks {
 }
 
 impl Described {
-    /// The inner error is why the dataset will always be the host's.
+    /// Of a dataset of the native connector. The inner error is why it will always be the host's.
     pub fn of(dset: hid_t) -> Result<std::result::Result<Self, Reason>> {
-        if ffi::H5Iget_type(dset) != H5I_DATASET {
-            return Err(Failure::new(Cause::BadId, format_args!("id {dset} is no dataset")));
-        }
-        if !is_native(dset) {
-            return Ok(Err(Reason::Connector));
-        }
         let datatype = match datatype::import(Owned::new(ffi::H5Dget_type(dset), "H5Dget_type")?.0)
         {
             Ok(datatype) => datatype,

@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 const SLOTS: usize = 64;
 /// So many calls follow a hint before one is looked at again.
 const TRUSTED_CALLS: u8 = 255;
+/// So many small ones pass before a dataset's first look.
+const FIRST_CALLS: u8 = 15;
 /// A call with more elements can afford a look.
 const MOST_ELEMENTS: u64 = u16::MAX as u64 - 1;
 /// In place of a count, for a call that takes all of a dataset without saying how much that is.
@@ -40,16 +42,17 @@ impl Hints {
 }
 
 impl Hint<'_> {
-    /// Leaves a call that is about as large as the one that was noted.
+    /// Leaves a call that is about as large as the one that was noted. Says whether the dataset
+    /// and the type are new.
     #[inline(always)]
-    pub fn check(&self, count: Option<u64>) -> Result<()> {
+    pub fn check(&self, count: Option<u64>) -> Result<bool> {
         let word = self.slot.load(Relaxed);
         let (tag, noted) = ((word >> 32) as u32, (word >> 16) as u16);
         let (reason, calls) = ((word >> 8) as u8, word as u8);
         let is_near = |count: u64| count / 2 <= noted.into() && count >= (noted / 2).into();
         let is_alike = count.map_or(noted == WHOLE, |count| noted != WHOLE && is_near(count));
         if tag != self.tag || calls == 0 || !is_alike {
-            return Ok(());
+            return Ok(tag != self.tag);
         }
         self.slot.store(word - 1, Relaxed);
         Err(Reason::ALL[usize::from(reason)].into())
@@ -62,9 +65,13 @@ impl Hint<'_> {
             (_, Err(Stop::Left(Doubt | Nested | Properties | Selection | Unwritten))) => return,
             (Some(count @ ..=MOST_ELEMENTS), &Err(Stop::Left(reason))) => (count as u16, reason),
             (None, &Err(Stop::Left(reason))) => (WHOLE, reason),
-            _ => return,
+            // The dataset is no longer new.
+            _ => return self.slot.store(u64::from(self.tag) << 32, Relaxed),
         };
         let word = u64::from(self.tag) << 32 | u64::from(noted) << 16 | (reason as u64) << 8;
-        self.slot.store(word | u64::from(TRUSTED_CALLS), Relaxed);
+        self.slot.store(
+            word | u64::from(if reason == Small { FIRST_CALLS } else { TRUSTED_CALLS }),
+            Relaxed,
+        );
     }
 }

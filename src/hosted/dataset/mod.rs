@@ -7,6 +7,7 @@ mod conversion;
 mod described;
 mod file;
 mod gain;
+mod glance;
 mod hints;
 mod known;
 mod properties;
@@ -31,10 +32,6 @@ use h5slab_engine::layout::Layout;
 use h5slab_engine::space::Extent;
 use known::Entry;
 use stop::{Result, require};
-
-/// With fewer elements, the host is done before h5slab has looked at the dataset.
-const TINY: u64 = 64;
-const H5S_PLIST: hid_t = 2;
 
 /// The arguments of `H5Dread` or `H5Dwrite`.
 #[repr(C)]
@@ -62,10 +59,9 @@ fn attempt(
     direction: Direction,
     transfer: impl FnOnce(&mut Entry, &mut file::Files, &Sides) -> Result<()>,
 ) -> Result<u64> {
-    let (known, count) = (&ffi::learnt().datasets, call.count()?);
-    require(count.is_none_or(|count| count >= TINY), Reason::Tiny)?;
+    let (known, count) = (&ffi::learnt().datasets, glance::count(call)?);
     let hint = known.hints.of(call, direction);
-    hint.check(count)?;
+    let is_new = hint.check(count)?;
     let in_turn = || {
         require(!call.buf.is_null(), Reason::Doubt)?;
         known.with(call.dset, |entry, files| {
@@ -75,41 +71,11 @@ fn attempt(
         })
     };
     let outcome = quietly(|| {
-        require(!call.is_plain_stretch(), Reason::NoGain)?;
+        glance::check(call, direction, count, is_new)?;
         exclusively(|| Ok(in_turn()))?
     });
     hint.note(count, &outcome);
     outcome
-}
-
-impl Call {
-    /// How many elements are selected, if a dataspace among the arguments says so.
-    #[inline(always)]
-    fn count(&self) -> Result<Option<u64>> {
-        let space = match (self.file_space, self.mem_space) {
-            (H5S_ALL, H5S_ALL | H5S_BLOCK) => return Ok(None),
-            (H5S_ALL, space) | (space, _) => space,
-        };
-        require(!(H5S_BLOCK..=H5S_PLIST).contains(&space), Reason::Selection)?;
-        let count = ffi::H5Sget_select_npoints(space);
-        // Checking the id first would cost a tiny read a tenth of its time. The host would refuse the
-        // call too, and has run the program's error handler.
-        if count < 0 && ffi::H5Eget_num(H5E_DEFAULT) > 0 {
-            return Err(Stop::Reported);
-        }
-        Ok(Some(count as u64))
-    }
-
-    /// Whether the host will just pass the buffer to the system. The full look would say so too, but
-    /// adds a tenth to a read of a megabyte.
-    fn is_plain_stretch(&self) -> bool {
-        let is_stretch = |id| id == H5S_ALL || id == H5S_BLOCK || space::is_one_run(id);
-        is_stretch(self.file_space)
-            && described::is_native(self.dset)
-            && described::has_offset(self.dset)
-            && is_stretch(self.mem_space)
-            && ffi::H5Tequal(Owned(ffi::H5Dget_type(self.dset)).0, self.mem_type) > 0
-    }
 }
 
 /// The two selections of a call.
@@ -129,7 +95,6 @@ impl Sides {
             H5S_ALL => Layout::all(&extent),
             id => space::layout(id)?,
         };
-        require(file.count() >= TINY, Reason::Tiny)?;
         let memory = match call.mem_space {
             H5S_ALL => file.clone(),
             H5S_BLOCK => Layout::contiguous(file.count()),
@@ -137,6 +102,7 @@ impl Sides {
         };
         // What a dataspace from before the dataset grew means depends on the storage.
         require(file.dims() == extent.dims() && file.count() == memory.count(), Reason::Doubt)?;
+        require(file.count() > 1, Reason::Tiny)?;
         Ok(Self { whole, extent, file, memory })
     }
 

@@ -40,6 +40,7 @@ macro_rules! reasons {
 // A new one also goes into the table in docs/faster-reads.md.
 reasons! {
     Tiny: c"tiny",
+    Small: c"small, and among the first of its dataset",
     NoGain: c"HDF5 is as fast",
     Cached: c"HDF5 may have the chunks in its cache",
     Filter: c"a filter that only HDF5 has",
