@@ -114,6 +114,17 @@ h5slab_add_real_hdf5(libhdf5-1.14 1.14 "${H5SLAB_HDF5_1_14_PREFIX}")
 # It keeps the names that an error record is given, where later releases copy them.
 h5slab_add_real_hdf5(libhdf5-1.14.3 1.14.3 "${H5SLAB_HDF5_1_14_3_PREFIX}")
 h5slab_add_real_hdf5(libhdf5-1.12 1.12 "${H5SLAB_HDF5_1_12_PREFIX}")
+# A static HDF5's conversions lie among the program's own.
+set(H5SLAB_HDF5_STATIC_PREFIX "$ENV{HDF5_STATIC_PREFIX}" CACHE PATH "An HDF5 with libhdf5.a, for the tests")
+set(name hosted-static.read.registered)
+add_executable(${name} read/registered.c ${harness_sources} ../hosted/versions.c)
+add_dependencies(${name} h5slab_hosted_cargo)
+target_include_directories(${name} SYSTEM PRIVATE "${H5SLAB_HDF5_STATIC_PREFIX}/include")
+target_include_directories(${name} PRIVATE harness ../include)
+target_link_directories(${name} PRIVATE "${H5SLAB_HDF5_STATIC_PREFIX}/lib")
+target_link_libraries(${name} PRIVATE "${H5SLAB_HOSTED_ARCHIVE}" "${H5SLAB_HDF5_STATIC_PREFIX}/lib/libhdf5.a"
+  z sz curl crypto ${H5SLAB_RUST_SYSTEM_LIBS})
+add_test(NAME ${name} COMMAND ${name})
 h5slab_add_c_tests(libhdf5 LINK libhdf5 FOLDERS hdf5)
 # Of the real ones, only 1.14 is built with H5T_NATIVE_FLOAT16.
 add_executable(libhdf5-1.14.native_half standalone/native_half.c ${harness_sources})

@@ -57,6 +57,12 @@ static void skipped_filters_stay_skipped(void) {
     }
 }
 
+static void bytes_after_a_deflate_stream_are_ignored(void) {
+    hid_t file = new_file(), set = with_chunk(&file, "d", 0, stored_chunk(file, CHUNK_ROWS, "d") + 9);
+    reads_alike(set, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, BYTES, TAKEN);
+    close_all(file);
+}
+
 static void damaged_chunks_are_errors(void) {
     hid_t file = new_file();
     size_t size = stored_chunk(file, CHUNK_ROWS, "f");
@@ -130,6 +136,7 @@ static void a_file_that_is_cut_while_open_reads_as_in_hdf5(void) {
 
 int main(void) {
     RUN(skipped_filters_stay_skipped);
+    RUN(bytes_after_a_deflate_stream_are_ignored);
     RUN(damaged_chunks_are_errors);
     RUN(any_flipped_bit_fails_as_in_hdf5);
     RUN(checksums_agree_at_their_corners);

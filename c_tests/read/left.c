@@ -137,6 +137,20 @@ static void tiny_and_plain_reads(void) {
     close_all(file);
 }
 
+/* Two runs in a row, in two tall blocks or in many short ones. */
+static void a_selection_with_too_many_runs_to_list(void) {
+    for (int round = 0; round < 4; round++) {
+        hsize_t rows = round % 2 ? 1200000 : 6000, step = round < 2 ? 1 : 2;
+        describe_case("%d rows, step %d", (int)rows, (int)step);
+        new_grid(file = new_file(), "x", H5T_STD_I16BE, H5P_DEFAULT, rows, 6);
+        set = H5Dopen2(file = reopened(file, H5F_ACC_RDONLY, H5P_DEFAULT), "x", H5P_DEFAULT);
+        hid_t space = with_slab(SPACE(rows, 6), DIMS(0, 0), DIMS(step, 1), DIMS(rows / step, 1));
+        CHECK_OK(H5Sselect_hyperslab(space, H5S_SELECT_OR, DIMS(0, 2), DIMS(step, 1), DIMS(rows / step, 3), NULL));
+        reads_alike(set, H5T_NATIVE_SHORT, H5S_ALL, space, H5P_DEFAULT, rows * 6 * 2, round % 2 ? LEFT : TAKEN);
+        close_all(file);
+    }
+}
+
 static herr_t count_call(hid_t stack, void *calls) { return (void)stack, ++*(int *)calls; }
 
 static void bad_arguments_fail_once(void) {
@@ -181,6 +195,7 @@ int main(void) {
     RUN(another_connector);
     RUN(pointers_and_odd_numbers);
     RUN(tiny_and_plain_reads);
+    RUN(a_selection_with_too_many_runs_to_list);
     RUN(bad_arguments_fail_once);
     RUN(wrong_conversions_of_hdf5_come_out_right);
     unlink(scratch());

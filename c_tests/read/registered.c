@@ -66,7 +66,19 @@ static void h5slabs_own_functions_do_not_count(void) {
     expect_everywhere(H5T_STD_I32BE, 0);
 }
 
+static void asking_hdf5_about_a_pair_that_it_lacks_does_no_harm(void) {
+    hid_t utf8 = H5Tcopy(H5T_C_S1), empty = H5Tcreate(H5T_COMPOUND, 4);
+    CHECK_OK(H5Tset_cset(utf8, H5T_CSET_UTF8));
+    const hid_t pairs[][2] = {{H5T_C_S1, utf8}, {empty, shaped(H5T_NATIVE_INT, MEMBER)}};
+    for (size_t i = 0; i < LENGTH(pairs); i++) {
+        unsigned flags;
+        CHECK_OK(h5slab_query_conversion(pairs[i][0], pairs[i][1], &flags));
+        CHECK_EQ(H5Eget_num(H5E_DEFAULT), 0);
+    }
+}
+
 int main(void) {
+    RUN(asking_hdf5_about_a_pair_that_it_lacks_does_no_harm);
     RUN(hard_and_soft_functions_win);
     RUN(h5slabs_own_functions_do_not_count);
     unlink(scratch());

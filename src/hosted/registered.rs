@@ -5,9 +5,9 @@ use super::datatype::with_id;
 use super::error::quietly;
 use super::ffi::{self, H5T_cdata_t, predefined};
 use super::lock::exclusively;
-use crate::abi::hid_t;
+use crate::abi::{H5E_DEFAULT, hid_t};
 use core::ffi::{CStr, c_int, c_void};
-use h5slab_engine::datatype::Datatype;
+use h5slab_engine::datatype::{Class, Datatype};
 use std::ops::Range;
 use std::ptr::{self, null_mut};
 
@@ -16,7 +16,11 @@ pub type Whole<'a> = ((&'a Datatype, &'a Datatype), (hid_t, hid_t));
 
 /// For the two types of `whole`, or for a part of each.
 pub fn for_part(src: &Datatype, dst: &Datatype, whole: Whole) -> bool {
-    with_ids(src, dst, whole, for_ids).unwrap_or(false)
+    // The host reads out of bounds when it looks for the conversion of an empty compound.
+    let is_empty =
+        |part: &Datatype| matches!(part.class(), Class::Compound(all) if all.members().is_empty());
+    !(src.any_part(&is_empty) || dst.any_part(&is_empty))
+        && with_ids(src, dst, whole, for_ids).unwrap_or(false)
 }
 
 /// Calls `body` with ids for the two types of `whole`, or for a part of each.
@@ -48,7 +52,12 @@ pub fn for_ids(src: hid_t, dst: hid_t) -> bool {
 fn find(src: hid_t, dst: hid_t) -> (*const c_void, *mut H5T_cdata_t) {
     let mut data = null_mut();
     // SAFETY: `data` has room for a pointer.
-    (unsafe { ffi::H5Tfind(src, dst, &mut data) }, data)
+    let function = unsafe { ffi::H5Tfind(src, dst, &mut data) };
+    if function.is_null() {
+        // The call may yet succeed, with a conversion of ours.
+        ffi::H5Eclear2(H5E_DEFAULT);
+    }
+    (function, data)
 }
 
 /// A host that is linked statically lies among the program's functions. There we go by its own mark:

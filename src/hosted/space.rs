@@ -27,11 +27,17 @@ const UNSET: [MaybeUninit<u64>; MAX_RANK] = [MaybeUninit::uninit(); MAX_RANK];
 
 #[inline(always)]
 pub fn layout(id: hid_t) -> Result<Layout> {
+    layout_listing(id, u64::MAX)
+}
+
+/// Fails for want of memory rather than list more than about `most_runs` of a hyperslab.
+#[inline(always)]
+pub fn layout_listing(id: hid_t, most_runs: u64) -> Result<Layout> {
     id::check(id, Kind::Dataspace)?;
     let extent = extent(id)?;
     match succeeded(ffi::H5Sget_select_type(id), "H5Sget_select_type")? {
         H5S_SEL_ALL => Ok(Layout::all(&extent)),
-        kind => part_of(id, &extent, kind),
+        kind => part_of(id, &extent, kind, most_runs),
     }
 }
 
@@ -87,7 +93,7 @@ fn point_list(points: &Layout) -> Result<Vec<u64>> {
 }
 
 #[inline(never)]
-fn part_of(id: hid_t, extent: &Extent, kind: H5S_sel_type) -> Result<Layout> {
+fn part_of(id: hid_t, extent: &Extent, kind: H5S_sel_type, most_runs: u64) -> Result<Layout> {
     let count = match kind {
         H5S_SEL_NONE => 0,
         _ => ffi::H5Sget_select_npoints(id) as u64,
@@ -105,7 +111,7 @@ fn part_of(id: hid_t, extent: &Extent, kind: H5S_sel_type) -> Result<Layout> {
     let layout = match kind {
         H5S_SEL_POINTS => selection.points(),
         _ if ffi::H5Sis_regular_hyperslab(id) > 0 => selection.regular(),
-        _ => selection.irregular(),
+        _ => selection.irregular(most_runs),
     }?;
     if layout.count() == count { Ok(layout) } else { Err(inconsistent(count, layout.count())) }
 }
@@ -218,7 +224,7 @@ impl Selection<'_> {
     }
 
     #[inline(never)]
-    fn irregular(self) -> Result<Layout> {
+    fn irregular(self, most_runs: u64) -> Result<Layout> {
         let (mut runs, mut listed, mut blocks) = (ListedRuns::new(self.extent), 0, None);
         let few_blocks = self.each_batch(|offsets, lengths| {
             runs.extend(offsets, lengths)?;
@@ -228,6 +234,10 @@ impl Selection<'_> {
             }
             let blocks =
                 *blocks.get_or_insert_with(|| ffi::H5Sget_select_hyper_nblocks(self.id) as u64);
+            if blocks.max(listed) > most_runs {
+                let message = format_args!("the selection has over {most_runs} irregular runs");
+                return Err(Failure::new(Cause::OutOfMemory, message));
+            }
             Ok(if blocks < listed / RUNS_IN_A_BLOCK { Break(blocks) } else { Continue(()) })
         })?;
         few_blocks.map_or_else(|| Ok(runs.finish()?), |blocks| lower(self.united(blocks)?))

@@ -27,11 +27,15 @@ use super::id::Owned;
 use super::lock::exclusively;
 use super::{ffi, space};
 use crate::abi::*;
+use crate::failure::Cause;
 use core::ffi::c_void;
 use h5slab_engine::layout::Layout;
 use h5slab_engine::space::Extent;
 use known::Entry;
 use stop::{Result, require};
+
+/// Up to so many irregular runs are listed, in 8 to 24 bytes each.
+const MOST_RUNS: u64 = 1 << 20;
 
 /// The arguments of `H5Dread` or `H5Dwrite`.
 #[repr(C)]
@@ -93,12 +97,12 @@ impl Sides {
         let extent = space::extent(whole.0)?;
         let file = match call.file_space {
             H5S_ALL => Layout::all(&extent),
-            id => space::layout(id)?,
+            id => layout(id)?,
         };
         let memory = match call.mem_space {
             H5S_ALL => file.clone(),
             H5S_BLOCK => Layout::contiguous(file.count()),
-            id => space::layout(id)?,
+            id => layout(id)?,
         };
         // What a dataspace from before the dataset grew means depends on the storage.
         require(file.dims() == extent.dims() && file.count() == memory.count(), Reason::Doubt)?;
@@ -116,4 +120,11 @@ impl Sides {
             memory => ffi::H5Sselect_shape_same(file, memory) > 0,
         }
     }
+}
+
+fn layout(id: hid_t) -> Result<Layout> {
+    space::layout_listing(id, MOST_RUNS).map_err(|failure| match failure.cause() {
+        Cause::OutOfMemory => Reason::Selection.into(),
+        _ => failure.into(),
+    })
 }

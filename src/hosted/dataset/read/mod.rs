@@ -14,16 +14,13 @@ pub use kept::Kept;
 use super::conversion::Faithful;
 use super::gain::{self, Picoseconds};
 use super::stop::{Reason, Result, require};
-use super::{Call, Direction, Sides, attempt, properties};
+use super::{Call, Direction, MOST_RUNS, Sides, attempt, properties};
 use crate::hosted::datatype::{self, with_id};
 use h5slab_engine::convert::{Conversion, Hooks};
 use h5slab_engine::datatype::Datatype;
 use h5slab_engine::kernel::Simd;
 use h5slab_engine::layout::{ChunkPiece, ChunkSplit, split_by_chunks, splitting_spells_out};
 use h5slab_engine::plan::{self, Transfer};
-
-/// A split lists up to so many runs that the selections only describe, in 16 bytes each.
-const MOST_RUNS: u64 = 1 << 20;
 
 /// Gives the bytes that it put in memory.
 ///
