@@ -75,3 +75,20 @@ try:
 except OSError as error:
     print(error)"""
     assert "no write intent" in both(*script(write)).stdout
+
+
+def test_a_write_that_loses_a_chunk_to_a_full_disk_fails():
+    write = """
+import resource, signal
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+x = make((8, 9000), chunks=(1, 9000), compression=1, rdcc_nbytes=20000)
+x[0] = values(9000)
+limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+resource.setrlimit(resource.RLIMIT_FSIZE, (1, limits[1]))
+try:
+    x[1] = values(9000)
+except OSError as error:
+    print("refused", error.errno)
+resource.setrlimit(resource.RLIMIT_FSIZE, limits)"""
+    outcome = both(*script(write))
+    assert outcome.stdout.startswith("refused") and "1 failed" in outcome.stderr

@@ -1,5 +1,8 @@
 /* Chunks that are written directly, rightly and wrongly, and files that are cut short. */
 #define _GNU_SOURCE
+#include <signal.h>
+#include <sys/resource.h>
+
 #include "files.h"
 
 enum { ROWS = 64, COLUMNS = 100, CHUNK_ROWS = 16, CHUNK_BYTES = CHUNK_ROWS * COLUMNS * 4, BYTES = ROWS * COLUMNS * 4 };
@@ -58,7 +61,7 @@ static void skipped_filters_stay_skipped(void) {
 }
 
 static void bytes_after_a_deflate_stream_are_ignored(void) {
-    hid_t file = new_file(), set = with_chunk(&file, "d", 0, stored_chunk(file, CHUNK_ROWS, "d") + 9);
+    hid_t file = new_file(), set = with_chunk(&file, "d", 0, stored_chunk(file, CHUNK_ROWS, "d") + 3 * CHUNK_BYTES);
     reads_alike(set, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, BYTES, TAKEN);
     close_all(file);
 }
@@ -75,7 +78,6 @@ static void damaged_chunks_are_errors(void) {
     expect_damage(file, "d", stored_chunk(file, CHUNK_ROWS + 1, "d"), "past the size");
     file = new_file();
     expect_damage(file, "sd", stored_chunk(file, CHUNK_ROWS - 1, "sd"), "size of a chunk");
-    expect_damage(new_file(), "d", sizeof chunk - 1, "larger than");
 }
 
 static void any_flipped_bit_fails_as_in_hdf5(void) {
@@ -134,6 +136,31 @@ static void a_file_that_is_cut_while_open_reads_as_in_hdf5(void) {
     }
 }
 
+/* A limit on the file's size stands for a disk that is full while the read flushes a changed chunk. */
+static void a_failed_flush_is_an_error_or_loses_nothing(void) {
+    const char *const filters[] = {"d", "", "n"};
+    signal(SIGXFSZ, SIG_IGN);
+    for (size_t i = 0; i < LENGTH(filters); i++) {
+        describe_case("filters \"%s\"", filters[i]);
+        hid_t file = new_file(), access = H5Pcreate(H5P_DATASET_ACCESS), list = chunks_of(CHUNK_ROWS, COLUMNS, filters[i]);
+        CHECK_OK(H5Pset_chunk_cache(access, 521, 2 * CHUNK_BYTES, 0.75));
+        hid_t set = H5Dcreate2(file, "x", H5T_STD_I32BE, SPACE(ROWS, COLUMNS), H5P_DEFAULT, list, access);
+        for (int at = 0; at < ROWS * COLUMNS; at++) numbers[at] = at + 1;
+        CHECK_OK(H5Dwrite(set, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers));
+        struct rlimit before;
+        CHECK_OK(getrlimit(RLIMIT_FSIZE, &before));
+        static double read[ROWS * COLUMNS];
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){1, before.rlim_max});
+        herr_t status = h5slab_read(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, read);
+        ssize_t records = H5Eget_num(H5E_DEFAULT);
+        CHECK_OK(setrlimit(RLIMIT_FSIZE, &before));
+        int wrong = 0;
+        for (int at = 0; at < ROWS * COLUMNS; at++) wrong += (int)read[at] != at + 1;
+        CHECK(status < 0 ? records > 0 : wrong == 0);
+        close_all(file);
+    }
+}
+
 int main(void) {
     RUN(skipped_filters_stay_skipped);
     RUN(bytes_after_a_deflate_stream_are_ignored);
@@ -142,6 +169,7 @@ int main(void) {
     RUN(checksums_agree_at_their_corners);
     RUN(the_oldest_form_of_a_checksum_passes);
     RUN(a_file_that_is_cut_while_open_reads_as_in_hdf5);
+    RUN(a_failed_flush_is_an_error_or_loses_nothing);
     unlink(scratch());
     return finish();
 }

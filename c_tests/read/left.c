@@ -32,15 +32,15 @@ static H5Z_cb_return_t go_on(H5Z_filter_t filter, void *bytes, size_t size, void
 
 static void transfer_properties(void) {
     open_grid(H5T_STD_I16BE, chunks_of(30, 50, "df"));
-    for (int property = 0; property < 5; property++) {
+    for (int property = 0; property < 6; property++) {
         describe_case("property %d", property);
         hid_t list = H5Pcreate(H5P_DATASET_XFER);
         CHECK_OK(property == 0   ? H5Pset_data_transform(list, "2*x+1")
                  : property == 1 ? H5Pset_type_conv_cb(list, unhandled, NULL)
                  : property == 2 ? H5Pset_edc_check(list, H5Z_DISABLE_EDC)
                  : property == 3 ? H5Pset_filter_callback(list, go_on, NULL)
-                                 : H5Pset_buffer(list, 1 << 16, NULL, NULL));
-        expect(list, property < 4 ? LEFT : TAKEN);
+                                 : H5Pset_buffer(list, property == 4 ? 7 : 8, NULL, NULL));
+        expect(list, property < 5 ? LEFT : TAKEN);
     }
     close_all(file);
 }
@@ -77,6 +77,27 @@ static void nothing_is_stored(void) {
         expect(H5P_DEFAULT, LEFT);
         close_all(file);
     }
+}
+
+static void a_huge_chunk_is_not_made_up(void) {
+    file = new_file();
+    hid_t space = owned(H5Screate_simple(2, DIMS(ROWS, COLUMNS), DIMS(H5S_UNLIMITED, H5S_UNLIMITED)));
+    for (hsize_t side = 1000; side <= 20000; side *= 20) {
+        hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
+        CHECK_OK(H5Pset_chunk_cache(access, 1, 0, 0.75));
+        set = H5Dcreate_anon(file, H5T_STD_I16BE, space, chunks_of(side, side, "d"), access);
+        expect(H5P_DEFAULT, side == 1000 ? TAKEN : LEFT);
+    }
+    close_all(file);
+}
+
+static void an_offset_in_memory(void) {
+    open_grid(H5T_STD_I16BE, chunks_of(30, 50, "d"));
+    hid_t memory = with_slab(SPACE(ROWS + 9, COLUMNS), DIMS(1, 0), NULL, DIMS(ROWS, COLUMNS));
+    reads_alike(set, H5T_NATIVE_INT, memory, H5S_ALL, H5P_DEFAULT, BYTES, TAKEN);
+    reads_alike(set, H5T_NATIVE_INT, with_offset(memory, (hssize_t[]){2, 0}), H5S_ALL, H5P_DEFAULT, BYTES, LEFT);
+    reads_alike(set, H5T_NATIVE_INT, H5S_BLOCK, H5S_ALL, H5P_DEFAULT, BYTES, H5_VERSION_GE(1, 14, 0) ? TAKEN : LEFT);
+    close_all(file);
 }
 
 static void swmr(void) {
@@ -191,6 +212,8 @@ int main(void) {
     RUN(transfer_properties);
     RUN(other_storage);
     RUN(nothing_is_stored);
+    RUN(a_huge_chunk_is_not_made_up);
+    RUN(an_offset_in_memory);
     RUN(swmr);
     RUN(another_connector);
     RUN(pointers_and_odd_numbers);

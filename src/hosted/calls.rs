@@ -1,6 +1,6 @@
 //! The calls that only the hosted library has.
 
-use super::dataset::{self, Call, Stop};
+use super::dataset::{self, Call};
 use super::{ffi, register};
 use crate::abi::{herr_t, hid_t};
 use crate::host::enter;
@@ -24,18 +24,14 @@ pub unsafe extern "C" fn h5slab_read(
     let call = Call { dset, mem_type, mem_space, file_space, dxpl, buf };
     // SAFETY: the caller's buffer holds the memory's selection, as it must for `H5Dread`.
     enter(c"h5slab_read", -1, || unsafe {
-        match dataset::read(&call) {
-            Ok(_) => {
-                counter::add(Counter::Reads, 1);
-                Ok(0)
-            }
-            Err(Stop::Left(_)) => {
-                counter::add(Counter::ReadsLeft, 1);
-                Ok(ffi::H5Dread(dset, mem_type, mem_space, file_space, dxpl, buf))
-            }
-            Err(Stop::Failed(failure)) => Err(failure),
-            Err(Stop::Reported) => Ok(-1),
-        }
+        let Err(stop) = dataset::read(&call) else {
+            counter::add(Counter::Reads, 1);
+            return Ok(0);
+        };
+        Ok(stop.reason()?.map_or(-1, |_| {
+            counter::add(Counter::ReadsLeft, 1);
+            ffi::H5Dread(dset, mem_type, mem_space, file_space, dxpl, buf)
+        }))
     })
 }
 

@@ -1,11 +1,13 @@
 //! Errors, on the host's stack.
 
 use super::ffi::{self, predefined};
+use super::id::Owned;
 use crate::abi::{H5E_DEFAULT, H5E_auto1_t, H5E_auto2_t, hid_t};
 use crate::failure::{Cause, Failure};
 use core::ffi::{CStr, c_void};
 use std::cell::Cell;
 use std::ffi::CString;
+use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 
 thread_local! {
@@ -25,12 +27,9 @@ pub fn clear() {
 pub fn report(call: &'static CStr, failure: Failure) {
     // What a callback has pushed explains its failure. Anything else is stale. It is set aside, as
     // HDF5 1.12.0 clears the stack when it is asked for the handler.
-    let earlier = if failure.cause() == Cause::Callback { ffi::H5Eget_current_stack() } else { -1 };
+    let earlier = (failure.cause() == Cause::Callback).then(HostErrors::take);
     let handler = Handler::current().ok_or_else(old_handler);
-    match earlier {
-        1.. => ffi::H5Eset_current_stack(earlier),
-        _ => ffi::H5Eclear2(H5E_DEFAULT),
-    };
+    earlier.map_or_else(|| _ = ffi::H5Eclear2(H5E_DEFAULT), HostErrors::restore);
     let (major, minor) = codes(failure.cause());
     let message = CString::new(failure.message().replace('\0', "\\0")).unwrap_or_default();
     let (file, format, class) = (c"h5slab".as_ptr(), c"%s".as_ptr(), predefined!(H5E_ERR_CLS_g));
@@ -41,6 +40,32 @@ pub fn report(call: &'static CStr, failure: Failure) {
         ffi::H5Epush2(H5E_DEFAULT, file, call, 0, class, major, minor, format, message)
     };
     REPORTED.set(true);
+    run(handler);
+}
+
+/// The errors of a call of the host, set aside so that later calls do not clear them.
+pub struct HostErrors(Owned);
+
+impl HostErrors {
+    pub fn take() -> Self {
+        Self(Owned(ffi::H5Eget_current_stack()))
+    }
+
+    /// Makes them the calling thread's again, and runs the program's handler.
+    pub fn report(self) {
+        let handler = Handler::current().ok_or_else(old_handler);
+        self.restore();
+        REPORTED.set(true);
+        run(handler);
+    }
+
+    fn restore(self) {
+        // This closes the id.
+        ffi::H5Eset_current_stack(ManuallyDrop::new(self).0.0);
+    }
+}
+
+fn run(handler: Result<Handler, (H5E_auto1_t, *mut c_void)>) {
     // SAFETY: whoever set it vouched for it and its data.
     unsafe {
         match handler {

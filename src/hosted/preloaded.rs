@@ -64,9 +64,7 @@ fn attempt(
                 *bytes = moved;
                 Ok(TAKEN)
             }
-            Err(Stop::Left(reason)) => Ok(reason as c_int),
-            Err(Stop::Failed(failure)) => Err(failure),
-            Err(Stop::Reported) => Ok(FAILED),
+            Err(stop) => Ok(stop.reason()?.map_or(FAILED, |reason| reason as c_int)),
         })
     })
 }

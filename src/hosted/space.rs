@@ -65,6 +65,21 @@ pub fn axes(id: hid_t, extent: &Extent) -> Result<Axes> {
     Selection { id, extent, count: 1 }.axes()
 }
 
+/// Whether an offset moves the selection. The host has no call that gives it.
+pub fn has_offset(id: hid_t) -> Result<bool> {
+    if !matches!(ffi::H5Sget_select_type(id), H5S_SEL_POINTS | H5S_SEL_HYPERSLABS) {
+        return Ok(false);
+    }
+    Ok(bounds(id)? != bounds(without_offset(id)?.0)?)
+}
+
+fn without_offset(id: hid_t) -> Result<Owned> {
+    let copy = Owned::new(ffi::H5Scopy(id), "H5Scopy")?;
+    // SAFETY: the list is as long as the highest rank.
+    unsafe { ffi::H5Soffset_simple(copy.0, [0; MAX_RANK].as_ptr()) };
+    Ok(copy)
+}
+
 /// Replaces the selection with a regular hyperslab.
 pub fn select(id: hid_t, axes: &[Axis]) -> Result<()> {
     let mut lists = [[0; MAX_RANK]; 4];
@@ -314,13 +329,10 @@ impl Selection<'_> {
     fn box_around(self) -> Result<Dataspace> {
         const FAR: u64 = 1 << 62;
         let rank = self.extent.rank();
-        let copy = || Owned::new(ffi::H5Scopy(self.id), "H5Scopy");
-        let (unmoved, probe) = (copy()?, copy()?);
-        // SAFETY: both lists are as long as the highest rank.
-        unsafe {
-            ffi::H5Soffset_simple(unmoved.0, [0; MAX_RANK].as_ptr());
-            ffi::H5Sselect_elements(probe.0, H5S_SELECT_SET, 1, [FAR; MAX_RANK].as_ptr());
-        }
+        let probe = Owned::new(ffi::H5Scopy(self.id), "H5Scopy")?;
+        let unmoved = without_offset(self.id)?;
+        // SAFETY: the list is as long as the highest rank.
+        unsafe { ffi::H5Sselect_elements(probe.0, H5S_SELECT_SET, 1, [FAR; MAX_RANK].as_ptr()) };
         let (hull, probed) = super::error::quietly(|| (bounds(unmoved.0), bounds(probe.0)));
         let ((first, last), offset) = (hull?, probed?.0.map(|at| at.wrapping_sub(FAR) as i64));
         let mut space = Dataspace::new(self.extent.clone());

@@ -18,7 +18,9 @@ mod write;
 
 pub use known::Known;
 pub use read::read;
-pub use stop::{Reason, Stop};
+pub use stop::Reason;
+#[cfg(preloaded)]
+pub use stop::Stop;
 #[cfg(preloaded)]
 pub use write::write;
 
@@ -101,7 +103,9 @@ impl Sides {
         };
         let memory = match call.mem_space {
             H5S_ALL => file.clone(),
-            H5S_BLOCK => Layout::contiguous(file.count()),
+            H5S_BLOCK if host_version() > (1, 12) => Layout::contiguous(file.count()),
+            // The host drops or doubles an offset in memory, depending on the shapes.
+            id if space::has_offset(id)? => return Err(Reason::Selection.into()),
             id => layout(id)?,
         };
         // What a dataspace from before the dataset grew means depends on the storage.
@@ -127,4 +131,12 @@ fn layout(id: hid_t) -> Result<Layout> {
         Cause::OutOfMemory => Reason::Selection.into(),
         _ => failure.into(),
     })
+}
+
+/// The major and the minor number.
+fn host_version() -> (u32, u32) {
+    let (mut major, mut minor) = (0, 0);
+    // SAFETY: it writes three numbers.
+    unsafe { ffi::H5get_libversion(&mut major, &mut minor, &mut 0) };
+    (major, minor)
 }

@@ -1,6 +1,8 @@
 //! Why h5slab does not finish a read or a write.
 
+use crate::abi::herr_t;
 use crate::failure::Failure;
+use crate::hosted::error::HostErrors;
 
 use h5slab_engine::layout::SplitError;
 use h5slab_engine::memory::OutOfMemory;
@@ -13,6 +15,9 @@ pub enum Stop {
     /// it will move again.
     Left(Reason),
     Failed(Failure),
+    /// A read or write of the host's has failed. Another try might succeed, although this one has lost
+    /// a chunk that it could not flush.
+    HostFailed(HostErrors),
     /// It has failed, and the host has said why.
     Reported,
 }
@@ -49,13 +54,27 @@ reasons! {
     Pointers: c"variable-length data or references",
     Types: c"a conversion that only HDF5 does",
     Registered: c"a conversion that the program has registered",
-    Selection: c"a selection that is too intricate",
+    Selection: c"a selection that h5slab does not take",
     Properties: c"a transfer property that h5slab does not apply",
     Mpi: c"MPI-IO",
     Swmr: c"SWMR",
     Connector: c"another VOL connector",
     Nested: c"made from a callback of another",
     Doubt: c"HDF5 may refuse it",
+}
+
+impl Stop {
+    /// Gives the reason why the call is left. Otherwise it has failed, and the error is one that is
+    /// still to be reported.
+    pub fn reason(self) -> crate::failure::Result<Option<Reason>> {
+        match self {
+            Self::Left(reason) => return Ok(Some(reason)),
+            Self::Failed(failure) => return Err(failure),
+            Self::HostFailed(errors) => errors.report(),
+            Self::Reported => {}
+        }
+        Ok(None)
+    }
 }
 
 impl From<Reason> for Stop {
@@ -75,6 +94,11 @@ macro_rules! left_in_doubt {
     )*};
 }
 left_in_doubt!(Failure, OutOfMemory, PlanError, SplitError, std::io::Error);
+
+/// For what `H5Dread` or `H5Dwrite` has just returned.
+pub fn check_transfer(status: herr_t) -> Result<()> {
+    if status < 0 { Err(Stop::HostFailed(HostErrors::take())) } else { Ok(()) }
+}
 
 /// Stops for `reason` unless the condition holds.
 #[inline(always)]

@@ -2,11 +2,11 @@
 
 use super::conversion::Faithful;
 use super::described::Dims;
-use super::stop::{Reason, Result, require};
+use super::stop::{Reason, Result, check_transfer, require};
 use super::{Call, Direction, Sides, attempt, gain, properties};
 use crate::abi::*;
 use crate::host::Host;
-use crate::hosted::id::{Owned, succeeded};
+use crate::hosted::id::Owned;
 use crate::hosted::{Hosted, datatype, ffi, space};
 use h5slab_engine::convert::Hooks;
 use h5slab_engine::kernel::Simd;
@@ -33,7 +33,7 @@ pub unsafe fn write(call: &Call) -> Result<u64> {
         // The converted elements pass through memory, where the host's stay in the cache.
         let cost = gain::cost_of_boxes(1, count.saturating_mul(size).saturating_mul(4));
         require(count.saturating_mul(faithful.gain) > cost, Reason::NoGain)?;
-        properties::check(call.dxpl)?;
+        properties::check(call.dxpl, &faithful.conversion)?;
         files.of(call.dset)?;
 
         let gather = plan::Sides::Gather { src: &sides.memory };
@@ -52,7 +52,7 @@ pub unsafe fn write(call: &Call) -> Result<u64> {
                 let converted = converted.as_ptr().cast();
                 ffi::H5Dwrite(call.dset, stored.0, memory.0, file, call.dxpl, converted)
             };
-            succeeded(status, "H5Dwrite")?;
+            check_transfer(status)?;
             done += part.count();
         }
         Ok(())

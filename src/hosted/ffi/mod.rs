@@ -94,6 +94,10 @@ binding::functions! {
             dset: hid_t, mem_type: hid_t, mem_space: hid_t, file_space: hid_t, dxpl: hid_t,
             buf: *const c_void
         ) -> herr_t;
+        fn H5Dget_chunk_info_by_coord(
+            dset: hid_t, origin: *const hsize_t, skipped: &mut c_uint, address: &mut haddr_t,
+            bytes: &mut hsize_t
+        ) -> herr_t;
         fn H5Dget_chunk_storage_size(
             dset: hid_t, origin: *const hsize_t, bytes: &mut hsize_t
         ) -> herr_t;
@@ -119,6 +123,7 @@ binding::functions! {
             free: *mut H5MM_free_t, free_data: *mut *mut c_void
         ) -> herr_t;
         fn H5Pget(list: hid_t, name: *const c_char, value: *mut c_void) -> herr_t;
+        fn H5Pget_buffer(dxpl: hid_t, own: *mut *mut c_void, background: *mut *mut c_void) -> usize;
         fn H5Pget_size(list: hid_t, name: *const c_char, size: &mut usize) -> herr_t;
         fn H5Pinsert2(
             list: hid_t, name: *const c_char, size: usize, value: *mut c_void, set: Unused,

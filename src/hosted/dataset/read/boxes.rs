@@ -1,11 +1,10 @@
 //! Has the host read whole boxes as they are stored, which it does well. It sees to what h5slab
 //! cannot: other filters and drivers, fill values, and changes that are still in its caches.
 
-use super::super::stop::Result;
+use super::super::stop::{Result, check_transfer};
 use super::Read;
-use crate::abi::hid_t;
 use crate::host::Host;
-use crate::hosted::id::{Owned, succeeded};
+use crate::hosted::id::Owned;
 use crate::hosted::{Hosted, ffi, space};
 use h5slab_engine::layout::ChunkSplit;
 use h5slab_engine::memory::TryGrow;
@@ -21,7 +20,7 @@ pub struct BoxReader<'a> {
 
 impl<'a> BoxReader<'a> {
     pub fn new(read: &'a Read, dims: &'a [u64]) -> Result<Self> {
-        let dset: hid_t = read.call.dset;
+        let dset = read.call.dset;
         Ok(Self {
             read,
             dims,
@@ -46,8 +45,7 @@ impl<'a> BoxReader<'a> {
         let (stored, memory, file) = (self.stored_type.0, self.in_box.0, self.in_file.0);
         // SAFETY: the buffer holds the box.
         let status = unsafe { ffi::H5Dread(call.dset, stored, memory, file, call.dxpl, buffer) };
-        succeeded(status, "H5Dread")?;
-        Ok(())
+        check_transfer(status)
     }
 
     /// Does the whole read in this way.

@@ -2,8 +2,8 @@
 
 use super::super::described::Chunks;
 use super::super::file::Files;
-use super::super::gain;
 use super::super::stop::{Reason, Result, Stop, require};
+use super::super::{gain, host_version};
 use super::boxes::BoxReader;
 use super::filters::{Filters, Scratch, Undecoded, make_way};
 use super::kept::{Kept, Visit};
@@ -14,6 +14,7 @@ use crate::hosted::ffi;
 use h5slab_engine::counter::{self, Counter};
 use h5slab_engine::datatype::Kind;
 use h5slab_engine::layout::ChunkPiece;
+use h5slab_engine::space::MAX_RANK;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Inflating takes about as long as copying so many times the bytes.
@@ -21,6 +22,8 @@ const INFLATING: u64 = 8;
 /// The host makes up unwritten chunks faster than it finds that each is missing. It gets the whole
 /// read if so many more are missing than are there.
 const MOST_MISSING: i64 = 8;
+/// So it does for one with more bytes, of which it would make up only what is selected.
+const LARGEST_MISSING: usize = 16 << 20;
 
 pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) -> Result<()> {
     let file = files.of(read.call.dset)?;
@@ -58,7 +61,10 @@ pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) ->
         Ok(filters) => filters,
         Err(reason) => {
             require(gain > cost.saturating_add(gain::cost_of_boxes(count, touched)), reason)?;
-            require(takes_fill(read, chunks) || is_all_written(read, chunks)?, Reason::Unwritten)?;
+            require(
+                takes_fill(read, chunks) || !file.is_writable && is_all_written(read, chunks)?,
+                Reason::Unwritten,
+            )?;
             return BoxReader::new(read, &chunks.dims)?.take_all(split);
         }
     };
@@ -70,6 +76,8 @@ pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) ->
     let in_decoding = if is_plain { 0 } else { decoded.saturating_mul(gain::BYTE_INFLATED) };
     let in_finding = count.saturating_mul(per_chunk);
     require(gain.saturating_add(in_decoding).saturating_add(in_finding) > cost, Reason::NoGain)?;
+
+    require(!file.is_writable || flush(read.call.dset), Reason::Doubt)?;
 
     // Fresh memory is dear, and many a dataset is read only once.
     let keeps_parts = stamp.is_some() && (visit != Visit::First || fits_cache && !is_plain);
@@ -93,10 +101,15 @@ pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) ->
 /// Before 2.0, `H5Dread_chunk` writes as much as the file says that a chunk has, and for a chunk
 /// without filters no call tells how much that is.
 fn knows_buffer_sizes() -> bool {
-    let mut major = 0;
-    // SAFETY: it writes three numbers.
-    unsafe { ffi::H5get_libversion(&mut major, &mut 0, &mut 0) };
-    major >= 2
+    host_version() >= (2, 0)
+}
+
+/// Has the host write the dataset's changed chunks, which it keeps if that fails. Fetching one would
+/// write it too, but drop it either way, with an error like that for a missing chunk.
+fn flush(dset: hid_t) -> bool {
+    let first = [0; MAX_RANK];
+    // SAFETY: the origin has the highest rank.
+    unsafe { ffi::H5Dget_chunk_info_by_coord(dset, first.as_ptr(), &mut 0, &mut 0, &mut 0) >= 0 }
 }
 
 /// `None` if the host does not find the chunk.
@@ -170,9 +183,6 @@ impl Fetcher<'_> {
         if is_edge && chunks.has_unfiltered_edges && !filters.is_empty() {
             return self.by_host(piece).map(Some);
         }
-        if size > filters.stored_at_most(chunks.bytes) as u64 {
-            return Err(damaged(piece, "it is larger than its filters can make it"));
-        }
         let (size, in_chunk) = (size as usize, &piece.in_chunk);
         let is_all =
             in_chunk.runs() == 1 && in_chunk.count() as usize * self.read.stored.size() == size;
@@ -203,6 +213,7 @@ impl Fetcher<'_> {
     /// The host gives fill values, or fails if it was not for want of a chunk that it gave none.
     fn missing(&mut self, piece: &ChunkPiece) -> Result<Chunk> {
         self.missing += 2;
+        require(self.decoder.chunks.bytes <= LARGEST_MISSING, Reason::Unwritten)?;
         require(
             takes_fill(self.read, self.decoder.chunks) && self.missing <= MOST_MISSING,
             Reason::Unwritten,

@@ -93,7 +93,7 @@ impl<J> Queue<J> {
     fn stop(&self, stop: Stop) {
         let mut state = self.lock();
         state.jobs.clear();
-        if !matches!(state.stop, Some(Stop::Failed(_))) {
+        if matches!(state.stop, None | Some(Stop::Left(_))) {
             state.stop = Some(stop);
         }
     }

@@ -62,11 +62,6 @@ impl Filters {
         self.0.contains(&Filter::Deflate)
     }
 
-    /// The most that any writer makes of so many bytes.
-    pub fn stored_at_most(&self, bytes: usize) -> usize {
-        self.0.iter().fold(bytes, |bytes, filter| filter.makes_at_most(bytes))
-    }
-
     /// Turns a stored chunk into its `size` bytes. Bit k of `skipped` says that filter k was not
     /// applied.
     pub fn undo(

@@ -76,7 +76,7 @@ impl Read<'_> {
     fn split(&self, box_dims: &[u64]) -> Result<ChunkSplit> {
         let Sides { file, memory, .. } = self.sides;
         require(splitting_spells_out(file, memory, box_dims) <= MOST_RUNS, Reason::Selection)?;
-        properties::check(self.call.dxpl)?;
+        properties::check(self.call.dxpl, self.target.conversion)?;
         Ok(split_by_chunks(file, memory, box_dims)?)
     }
 }
