@@ -3,10 +3,10 @@
 use super::super::described::Chunks;
 use super::super::file::Files;
 use super::super::stop::{Reason, Result, Stop, require};
-use super::super::{gain, host_version};
 use super::boxes::BoxReader;
 use super::filters::{Filters, Scratch, Undecoded, make_way};
 use super::kept::{Kept, Visit};
+use super::route::{self, Route, Touched};
 use super::{Read, Target, boxes_at_most, crew};
 use crate::abi::hid_t;
 use crate::failure::{Cause, Failure};
@@ -28,80 +28,38 @@ const LARGEST_MISSING: usize = 16 << 20;
 pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) -> Result<()> {
     let file = files.of(read.call.dset)?;
     let split = read.split(&chunks.dims)?;
-    let count = boxes_at_most(&split);
-    let touched = count.saturating_mul(chunks.bytes as u64);
-    let fits_cache = touched <= chunks.cache_bytes as u64;
-    let is_plain = chunks.filters.as_ref().is_some_and(Filters::is_empty);
-
-    let (mut gain, mut cost) = (read.gain, gain::START);
-    let rows = read.sides.file.count() / chunks.dims.last().expect("chunks have a rank");
-    gain =
-        gain.saturating_add(rows.saturating_sub(read.sides.file.runs()).saturating_mul(gain::RUN));
-    if count > 1 && !read.sides.have_one_shape(read.call) {
-        gain = gain.saturating_add(read.sides.file.count().saturating_mul(gain::ELEMENT_SORTED));
-    }
-    // Of a plain chunk that its cache cannot hold, the host reads only the selected runs.
-    if is_plain && chunks.bytes > chunks.cache_bytes {
-        gain = gain.saturating_add(read.sides.file.runs().saturating_mul(gain::SYSTEM_CALL));
-        let unwanted = touched.saturating_sub(read.selected_bytes());
-        cost =
-            cost.saturating_add(unwanted.saturating_add(touched).saturating_mul(gain::BYTE_READ));
-    }
-    let stamp = file.stamp();
+    let (touched, stamp) = (Touched::new(chunks, boxes_at_most(&split)), file.stamp());
     let visit = kept.begin_read(stamp, read.sides.file.bounds());
     let may_be_cached =
-        fits_cache && stamp.is_none() && (file.is_writable || visit != Visit::First);
-    let filters = match &chunks.filters {
-        None => Err(Reason::Filter),
-        Some(_) if may_be_cached => Err(Reason::Cached),
-        Some(_) if is_plain && !knows_buffer_sizes() => Err(Reason::NoGain),
-        Some(filters) => Ok(filters),
+        touched.fit_cache && stamp.is_none() && (file.is_writable || visit != Visit::First);
+    let Route::Stored(filters) = route::choose(read, chunks, &touched, may_be_cached)? else {
+        let is_safe =
+            takes_fill(read, chunks) || !file.is_writable && is_all_written(read, chunks)?;
+        require(is_safe, Reason::Unwritten)?;
+        return BoxReader::new(read, &chunks.dims)?.take_all(split);
     };
-    let filters = match filters {
-        Ok(filters) => filters,
-        Err(reason) => {
-            require(gain > cost.saturating_add(gain::cost_of_boxes(count, touched)), reason)?;
-            require(
-                takes_fill(read, chunks) || !file.is_writable && is_all_written(read, chunks)?,
-                Reason::Unwritten,
-            )?;
-            return BoxReader::new(read, &chunks.dims)?.take_all(split);
-        }
-    };
-    // What fits the host's cache may serve many reads, so each counts only for what it selects.
-    let (decoded, per_chunk) = match fits_cache {
-        true => (read.selected_bytes(), gain::CACHED_CHUNK),
-        false => (touched, gain::CHUNK),
-    };
-    let in_decoding = if is_plain { 0 } else { decoded.saturating_mul(gain::BYTE_INFLATED) };
-    let in_finding = count.saturating_mul(per_chunk);
-    require(gain.saturating_add(in_decoding).saturating_add(in_finding) > cost, Reason::NoGain)?;
-
     require(!file.is_writable || flush(read.call.dset), Reason::Doubt)?;
 
     // Fresh memory is dear, and many a dataset is read only once.
-    let keeps_parts = stamp.is_some() && (visit != Visit::First || fits_cache && !is_plain);
+    let keeps_parts =
+        stamp.is_some() && (visit != Visit::First || touched.fit_cache && !filters.is_empty());
     let decoder = Decoder {
         chunks,
         filters,
         target: &read.target,
         keeps_parts,
-        keeps_all: keeps_parts && fits_cache && visit == Visit::Again,
+        keeps_all: keeps_parts && touched.fit_cache && visit == Visit::Again,
         shelf: Mutex::new(Shelf { kept, spare: Vec::new() }),
     };
     let mut fetcher = Fetcher { read, decoder: &decoder, boxes: None, missing: 0 };
     // Handing a chunk to another core costs more than any work on it but inflating.
-    let work = if filters.compresses() { touched.saturating_mul(INFLATING) } else { 0 };
+    let work = if filters.compresses() { touched.bytes.saturating_mul(INFLATING) } else { 0 };
     let jobs = split.filter_map(|piece| {
         piece.map_err(Stop::from).and_then(|piece| fetcher.fetch(piece)).transpose()
     });
-    crew::share(crew::threads_for(count, work), jobs, |scratch, job| decoder.finish(job, scratch))
-}
-
-/// Before 2.0, `H5Dread_chunk` writes as much as the file says that a chunk has, and for a chunk
-/// without filters no call tells how much that is.
-fn knows_buffer_sizes() -> bool {
-    host_version() >= (2, 0)
+    crew::share(crew::threads_for(touched.count, work), jobs, |scratch, job| {
+        decoder.finish(job, scratch)
+    })
 }
 
 /// Has the host write the dataset's changed chunks, which it keeps if that fails. Fetching one would

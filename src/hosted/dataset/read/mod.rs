@@ -7,6 +7,7 @@ mod contiguous;
 mod crew;
 mod filters;
 mod kept;
+mod route;
 
 pub use filters::Filters;
 pub use kept::Kept;
