@@ -25,21 +25,12 @@ impl Conversion {
         Compiler { simd, delegate: None, first: None }.conversion(src, dst)
     }
 
-    /// Asks `delegate` about the parts that are references, and about those that have no steps here.
+    /// Asks `first` about the types and then about each pair of their parts, unless the two are equal
+    /// and hold no pointers. Its answer wins. Asks `delegate` about the other parts that are
+    /// references, and about those that have no steps here.
     ///
     /// # Panics
-    /// If it answers with a conversion between other sizes.
-    pub fn delegating(
-        src: &Datatype,
-        dst: &Datatype,
-        simd: Simd,
-        delegate: Delegate,
-    ) -> Result<Conversion, ConvertError> {
-        Compiler { simd, delegate: Some(delegate), first: None }.conversion(src, dst)
-    }
-
-    /// Like [`Self::new`] or [`Self::delegating`], but asks `first` about the types and then about
-    /// each pair of their parts, unless the two are equal and hold no pointers. Its answer wins.
+    /// If either answers with a conversion between other sizes.
     pub fn asking_first(
         src: &Datatype,
         dst: &Datatype,

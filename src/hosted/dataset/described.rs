@@ -50,7 +50,7 @@ impl Described {
         if datatype.holds_pointers() || datatype.holds(Kind::Reference) {
             return Ok(Err(Reason::Pointers));
         }
-        if has_offset(dset) {
+        if has_address(dset) {
             return Ok(Ok(Self { datatype, chunks: None }));
         }
         let list = Owned::new(ffi::H5Dget_create_plist(dset), "H5Dget_create_plist")?;
@@ -65,7 +65,7 @@ impl Described {
 }
 
 /// Only contiguous storage has one, and asking costs far less than a creation property list.
-pub fn has_offset(dset: hid_t) -> bool {
+pub fn has_address(dset: hid_t) -> bool {
     ffi::H5Dget_offset(dset) != u64::MAX
 }
 

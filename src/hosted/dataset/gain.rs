@@ -45,10 +45,15 @@ pub fn in_converting(src: &Datatype, dst: &Datatype) -> Picoseconds {
 /// How much longer the host takes to select and convert elements that it has at hand.
 pub fn in_moving(sides: &Sides, converting: Picoseconds) -> Picoseconds {
     let runs = sides.file.runs().max(sides.memory.runs());
-    (runs - 1).saturating_mul(RUN).saturating_add(sides.file.count().saturating_mul(converting))
+    plus((runs - 1).saturating_mul(RUN), sides.file.count(), converting)
 }
 
 /// What it costs to have the host read so many boxes, of `bytes` in all, for us to select from.
 pub fn cost_of_boxes(boxes: u64, bytes: u64) -> Picoseconds {
-    boxes.saturating_mul(HOST_CALL).saturating_add(bytes.saturating_mul(BYTE_COPIED))
+    plus(boxes.saturating_mul(HOST_CALL), bytes, BYTE_COPIED)
+}
+
+/// Saturates, as a selection's counts may be of any size.
+pub fn plus(sum: Picoseconds, count: u64, each: Picoseconds) -> Picoseconds {
+    sum.saturating_add(count.saturating_mul(each))
 }

@@ -42,7 +42,7 @@ pub fn check(call: &Call, direction: Direction, count: Option<u64>, is_new: bool
     let unless_converted = match (direction == Direction::Read).then(|| shape(call.file_space)) {
         // The host passes the buffer to the system.
         Some(Shape::Run)
-            if described::has_offset(call.dset) && shape(call.mem_space) == Shape::Run =>
+            if described::has_address(call.dset) && shape(call.mem_space) == Shape::Run =>
         {
             Reason::NoGain
         }

@@ -50,7 +50,7 @@ impl Stream {
     /// # Safety
     /// As for [`Self::copy`], for each run of `block`, which [`Self::suits_rows`] accepts.
     pub unsafe fn copy_rows(&self, src: *const u8, dst: *mut u8, block: &Block) {
-        let Block { run, inner, outer } = *block;
+        let Block { run, inner, .. } = *block;
         // Memory sets the pace, so wider stores have nothing to add.
         #[cfg(target_arch = "x86_64")]
         let simd = Simd::up_to(Level::Avx2);
@@ -60,9 +60,11 @@ impl Stream {
             simd,
             #[inline(always)]
             move |level| {
-                for turn in 0..outer.count {
-                    let (mut src, mut dst) = outer.advance(src, dst, turn);
-                    for _ in 0..inner.count {
+                block.each_run(
+                    src,
+                    dst,
+                    #[inline(always)]
+                    |src, dst| {
                         let ahead = dst.wrapping_offset(ROWS_AHEAD.wrapping_mul(inner.dst));
                         let head = dst.addr().wrapping_neg() % LINE;
                         let end = run - (run - head) % LINE;
@@ -80,9 +82,8 @@ impl Stream {
                                 copy_ragged(src.add(end), dst.add(end), run - end);
                             }
                         }
-                        (src, dst) = inner.advance(src, dst, 1);
-                    }
-                }
+                    },
+                )
             },
         )
     }

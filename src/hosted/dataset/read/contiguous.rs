@@ -5,10 +5,9 @@ use super::super::file::Files;
 use super::super::gain;
 use super::super::stop::{Reason, Result, require};
 use super::boxes::BoxReader;
-use super::{Read, Target, boxes_at_most, crew};
+use super::{Read, Target, boxes_at_most, crew, make_way};
 use crate::hosted::ffi;
 use h5slab_engine::layout::{ChunkPiece, Layout};
-use h5slab_engine::memory::TryGrow;
 use std::fs::File;
 use std::io::{Error, ErrorKind};
 use std::os::fd::AsRawFd;
@@ -35,8 +34,8 @@ pub fn read(read: &Read, files: &mut Files) -> Result<()> {
     let windows = boxes_at_most(&split);
     let Some(file) = &file.direct else {
         let bytes = windows.saturating_mul(window.iter().product::<u64>() * size);
-        let beyond_host = bytes.saturating_sub(by_host).saturating_mul(gain::BYTE_READ);
-        let cost = gain::cost_of_boxes(windows, selected).saturating_add(beyond_host);
+        let beyond_host = bytes.saturating_sub(by_host);
+        let cost = gain::plus(gain::cost_of_boxes(windows, selected), beyond_host, gain::BYTE_READ);
         require(read.gain > cost, Reason::NoGain)?;
         return BoxReader::new(read, &window)?.take_all(split);
     };
@@ -67,7 +66,7 @@ fn spanned_bytes(layout: &Layout, size: u64) -> u64 {
 /// Of reading each run by itself.
 fn cost_by_runs(layout: &Layout, size: u64) -> gain::Picoseconds {
     let copying = layout.count().saturating_mul(size).saturating_mul(gain::BYTE_READ);
-    (layout.runs() - 1).saturating_mul(gain::SYSTEM_CALL).saturating_add(copying)
+    gain::plus(copying, layout.runs() - 1, gain::SYSTEM_CALL)
 }
 
 struct Storage<'a> {
@@ -83,19 +82,17 @@ impl Storage<'_> {
         let (layout, size) = (&piece.in_chunk, self.size);
         let window = piece.origin.iter().zip(self.dims).fold(0, |flat, (at, dim)| flat * dim + at);
         let spanned = spanned_bytes(layout, size);
-        buffer.clear();
         if spanned * gain::BYTE_READ < cost_by_runs(layout, size) {
-            buffer.make_room(spanned as usize)?;
+            let to = make_way(buffer, spanned as usize)?;
             // SAFETY: the buffer has room for these bytes, which have been read if it succeeds.
             unsafe {
-                self.fetch(window + layout.bounds().start, spanned, buffer.as_mut_ptr())?;
+                self.fetch(window + layout.bounds().start, spanned, to)?;
                 buffer.set_len(spanned as usize);
             }
             return self.target.take(piece, buffer, layout.bounds().start);
         }
         let (stretch, selected) = (self.target.stretch(piece), (layout.count() * size) as usize);
-        buffer.make_room(if stretch.is_some() { 0 } else { selected })?;
-        let mut to = stretch.unwrap_or(buffer.as_mut_ptr());
+        let mut to = stretch.map_or_else(|| make_way(buffer, selected), Ok)?;
         layout.each_run(0..layout.count(), |first, count| {
             // SAFETY: either place has room for all of the piece's elements.
             unsafe { self.fetch(window + first, count * size, to)? };

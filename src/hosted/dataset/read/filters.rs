@@ -1,10 +1,11 @@
 //! Undoes deflate, shuffle and Fletcher-32, in any order.
 
+use super::make_way;
 use crate::abi::hid_t;
 use crate::hosted::ffi;
 use h5slab_engine::kernel::copy::copy_block;
 use h5slab_engine::kernel::{Block, Simd, Step};
-use h5slab_engine::memory::{OutOfMemory, TryGrow};
+use h5slab_engine::memory::OutOfMemory;
 use libdeflate_sys as deflate;
 use std::ptr::{NonNull, null_mut};
 
@@ -108,16 +109,6 @@ impl Filter {
 pub struct Scratch {
     other: Vec<u8>,
     inflater: Option<NonNull<deflate::libdeflate_decompressor>>,
-}
-
-/// Empties a buffer, and gives it room for `bytes` without doubling it.
-pub fn make_way(buffer: &mut Vec<u8>, bytes: usize) -> Result<*mut u8, OutOfMemory> {
-    if buffer.capacity() < bytes {
-        *buffer = Vec::new();
-    }
-    buffer.clear();
-    buffer.make_room(bytes)?;
-    Ok(buffer.as_mut_ptr())
 }
 
 impl Scratch {

@@ -21,6 +21,7 @@ use h5slab_engine::convert::{Conversion, Hooks};
 use h5slab_engine::datatype::Datatype;
 use h5slab_engine::kernel::Simd;
 use h5slab_engine::layout::{ChunkPiece, ChunkSplit, split_by_chunks, splitting_spells_out};
+use h5slab_engine::memory::{OutOfMemory, TryGrow};
 use h5slab_engine::plan::{self, Transfer};
 
 /// Gives the bytes that it put in memory.
@@ -84,6 +85,16 @@ impl Read<'_> {
 
 fn boxes_at_most(split: &ChunkSplit) -> u64 {
     split.size_hint().1.expect("a split has an upper bound") as u64
+}
+
+/// Empties a buffer, and gives it room for `bytes` without doubling it.
+fn make_way(buffer: &mut Vec<u8>, bytes: usize) -> std::result::Result<*mut u8, OutOfMemory> {
+    if buffer.capacity() < bytes {
+        *buffer = Vec::new();
+    }
+    buffer.clear();
+    buffer.make_room(bytes)?;
+    Ok(buffer.as_mut_ptr())
 }
 
 /// The caller's buffer.

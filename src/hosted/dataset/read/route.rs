@@ -1,7 +1,7 @@
 //! Chooses who is to decode the chunks of a read, if h5slab is to take it at all.
 
 use super::super::described::Chunks;
-use super::super::gain::{self, Picoseconds};
+use super::super::gain::{self, Picoseconds, plus};
 use super::super::host_version;
 use super::super::stop::{Reason, Result, require};
 use super::Read;
@@ -71,8 +71,4 @@ fn in_selecting(read: &Read, chunks: &Chunks, touched: &Touched) -> Picoseconds 
     let is_sorted = touched.count > 1 && !read.sides.have_one_shape(read.call);
     let gain = plus(read.gain, rows.saturating_sub(file.runs()), gain::RUN);
     plus(gain, if is_sorted { file.count() } else { 0 }, gain::ELEMENT_SORTED)
-}
-
-fn plus(sum: Picoseconds, count: u64, each: Picoseconds) -> Picoseconds {
-    sum.saturating_add(count.saturating_mul(each))
 }
