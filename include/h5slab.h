@@ -820,6 +820,13 @@ herr_t h5slab_reduce(hid_t space,
 herr_t h5slab_report_error(const char *message);
 
 /**
+ * For a binding: while `fortran` is not 0, the calling thread's messages number dimensions, elements
+ * and the items of lists as Fortran does: the fastest dimension first, and from 1. Returns the value
+ * to set again after the call. It cannot fail, and leaves the error stack as it is.
+ */
+int h5slab_use_fortran_notation(int fortran);
+
+/**
  * For a binding: keeps a number with one array of a plan or an exchange, such as the type that it
  * has in the binding's language. A plan's source has `index` 0 and its destination 1. An exchange
  * has the parts that are had, and then those that are wanted. The library gives it no meaning.

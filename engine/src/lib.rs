@@ -59,6 +59,7 @@ pub mod kernel;
 pub mod layout;
 pub mod local;
 pub mod memory;
+pub mod notation;
 pub mod plan;
 pub mod process;
 pub mod space;
