@@ -27,7 +27,7 @@ SECTIONS = {
     "Selections": "select_|box|_offset|decode_space",
     "Basic elements": "basic_|loop",
     "Connectors": "chunk|_SIDE_|resolve|conversion|CONVERTS|KEEPS|POINTERS|report_error",
-    "Exchanges": "exchange|part_t|transport|TRANSPORT|letter|room",
+    "Exchanges": "exchange|part_t|box_t|_ALLOW_|transport|TRANSPORT|letter|room",
     "MPI": "_mpi_",
     "Controls and counters": "[cp]var|VAR_|_ERR_|SUCCESS",
 }

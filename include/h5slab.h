@@ -219,6 +219,97 @@ typedef struct h5slab_part_t {
 } h5slab_part_t;
 
 /**
+ * The options of an exchange, which must be the same on all of its ranks. Zero is every member's
+ * default, and later releases add members at the end.
+ */
+typedef struct h5slab_exchange_options_t {
+    /**
+     * The size of this struct, as the caller was compiled.
+     */
+    size_t size;
+    /**
+     * An `H5SLAB_OP_` value. With any but `H5SLAB_OP_REPLACE`, an element may have several holders,
+     * and the value of each is combined into the wanted element, in a fixed order.
+     */
+    int op;
+    /**
+     * `H5SLAB_ALLOW_` values, joined by `|`.
+     */
+    unsigned int flags;
+} h5slab_exchange_options_t;
+
+/**
+ * A box of some global arrays, with ghost cells around it. It stands for one part of each array,
+ * whose buffer holds the box and its ghost cells. Each list has `rank` values, unless it is null.
+ * Zero is the default of the members from `start` on, and later releases add members at the end.
+ */
+typedef struct h5slab_box_t {
+    /**
+     * The size of this struct, as the caller was compiled.
+     */
+    size_t size;
+    /**
+     * The type of the elements in this rank's memory.
+     */
+    hid_t type;
+    size_t rank;
+    /**
+     * The global extent.
+     */
+    const hsize_t *dims;
+    /**
+     * The lowest corner; null for the origin.
+     */
+    const hsize_t *start;
+    /**
+     * The shape, without ghost cells; null for all from `start` on. A box with a count of 0 has no
+     * ghost cells either, unless that is its count of `columns`.
+     */
+    const hsize_t *count;
+    /**
+     * The first global array, and how many there are. With 0 `fields` there is one.
+     */
+    unsigned int array;
+    unsigned int fields;
+    /**
+     * The ghost cells on each side.
+     */
+    const hsize_t *width;
+    /**
+     * Those on the high side, if they differ.
+     */
+    const hsize_t *width_above;
+    /**
+     * Not 0 where the array wraps around. Elsewhere, ghost cells outside it take no part.
+     */
+    const int *periodic;
+    /**
+     * For each dimension of the buffer, the slowest first, the global one that it runs along.
+     */
+    const unsigned int *order;
+    /**
+     * The global coordinate of each of the buffer's places along `column_dimension`, those of ghost
+     * cells included, in any order. `start` and `periodic` then do not count there.
+     */
+    const hsize_t *columns;
+    unsigned int column_dimension;
+    /**
+     * If not 0, a halo leaves out the edges and corners.
+     */
+    int faces_only;
+} h5slab_box_t;
+
+/**
+ * Bytes of a message: runs of `bytes` under two loops, the inner one first. No stride is negative.
+ */
+typedef struct h5slab_transport_rows_t {
+    void *start;
+    size_t bytes;
+    size_t counts[2];
+    ptrdiff_t strides[2];
+} h5slab_transport_rows_t;
+
+/**
  * Bytes for the rank `peer`.
  */
 typedef struct h5slab_letter_t {
@@ -289,6 +380,27 @@ typedef struct h5slab_transport_t {
      * The last call. It must not call h5slab.
      */
     void (*close)(void *context);
+    /**
+     * If not 0, a message whose runs have at least so many bytes may be left unpacked, and go to the
+     * next two calls. Its other end may still be packed.
+     */
+    size_t shortest_run;
+    /**
+     * `send` for the bytes of a list, which lasts only as long as the call.
+     */
+    const char *(*send_rows)(void *context,
+                             int slot,
+                             int peer,
+                             const struct h5slab_transport_rows_t *rows,
+                             size_t count);
+    /**
+     * The same for `receive`.
+     */
+    const char *(*receive_rows)(void *context,
+                                int slot,
+                                int peer,
+                                const struct h5slab_transport_rows_t *rows,
+                                size_t count);
 } h5slab_transport_t;
 
 /**
@@ -439,9 +551,25 @@ typedef struct h5slab_transport_t {
 #define H5SLAB_VAR_TEXT_SIZE 256
 
 /**
+ * An element may have several holders. Without an `op`, it comes from the rank itself if it can,
+ * and else from the lowest.
+ */
+#define H5SLAB_ALLOW_SHARED 1
+
+/**
+ * A wanted element that nobody has is left as it is.
+ */
+#define H5SLAB_ALLOW_HOLES 2
+
+/**
  * How many messages of an exchange can be under way on one rank.
  */
 #define H5SLAB_TRANSPORT_SLOTS 128
+
+/**
+ * The longest list that its `send_rows` or `receive_rows` is given.
+ */
+#define H5SLAB_TRANSPORT_MAX_ROWS 64
 
 /**
  * Counts the basic elements in a selection of elements of `type_id`. Arrays and compounds are taken
@@ -552,8 +680,18 @@ herr_t h5slab_resolve_spaces(hid_t dataset_space,
                              hid_t *resolved_file_space);
 
 /**
- * What `h5slab_mpi_exchange_create` does, over any transport. All of its ranks make this call.
+ * What `h5slab_mpi_exchange_plan` does, over any transport. All of its ranks make this call.
  * Unless `transport` itself is refused, it is closed with the exchange, or at once on failure.
+ */
+hid_t h5slab_exchange_plan(const struct h5slab_transport_t *transport,
+                           size_t have_count,
+                           const struct h5slab_part_t *have,
+                           size_t want_count,
+                           const struct h5slab_part_t *want,
+                           const struct h5slab_exchange_options_t *options);
+
+/**
+ * `h5slab_exchange_plan` with the default options.
  */
 hid_t h5slab_exchange_create(const struct h5slab_transport_t *transport,
                              size_t have_count,
@@ -562,18 +700,41 @@ hid_t h5slab_exchange_create(const struct h5slab_transport_t *transport,
                              const struct h5slab_part_t *want);
 
 /**
+ * The same for `h5slab_mpi_exchange_plan_boxes`.
+ */
+hid_t h5slab_exchange_plan_boxes(const struct h5slab_transport_t *transport,
+                                 size_t have_count,
+                                 const struct h5slab_box_t *have,
+                                 size_t want_count,
+                                 const struct h5slab_box_t *want,
+                                 const struct h5slab_exchange_options_t *options);
+
+/**
+ * The same for `h5slab_mpi_exchange_plan_halo`.
+ */
+hid_t h5slab_exchange_plan_halo(const struct h5slab_transport_t *transport,
+                                size_t count,
+                                const struct h5slab_box_t *boxes,
+                                const struct h5slab_exchange_options_t *options);
+
+/**
  * Runs an exchange, as every one of its ranks must. Each list has one buffer for each part, in the
  * parts' order; that of an empty part may be null. Parts may share a buffer, as a halo does, but
- * the run must not write an element that it reads. If this rank's buffers are refused, the ranks
- * that it sends to fail too, and none waits for ever.
+ * without an `op` the run must not write an element that it reads. If this rank's buffers are refused, the ranks
+ * that it sends to fail too, and none waits for ever. It also ends the runs that were under way.
  */
-herr_t h5slab_exchange_run(hid_t exchange, const void *const *have_bufs, void *const *want_bufs);
+herr_t h5slab_exchange_run(hid_t exchange,
+                           const void *const *have_bufs,
+                           void *const *want_bufs);
 
 /**
  * Starts what `h5slab_exchange_run` does. The lists are read at once, and the buffers are in use
  * until `h5slab_exchange_test` or `h5slab_exchange_wait` ends the run; it is they that report a
  * refused buffer. `have_memory` and `want_memory` are each null, or say for each part how its
  * array lies in this run, as for `h5slab_plan_place`.
+ *
+ * Any number of runs may be under way, if all ranks start them in one order. A run that would write
+ * what an earlier one uses, or read what it writes, is refused here, but must still be ended.
  */
 herr_t h5slab_exchange_start(hid_t exchange,
                              const void *const *have_bufs,
@@ -582,16 +743,21 @@ herr_t h5slab_exchange_start(hid_t exchange,
                              const struct h5slab_memory_t *want_memory);
 
 /**
- * Moves what it can without waiting. Returns 1 if the run has ended or none is under way, 0 if it
- * goes on, and a negative value if it has ended in failure.
+ * Moves what it can without waiting. Returns 0 if any run goes on. If not, it ends them all, and
+ * returns 1, or a negative value if one has failed.
  */
 htri_t h5slab_exchange_test(hid_t exchange);
 
 /**
- * Ends the run that is under way, if there is one. An exchange moves only within its own calls, so
+ * Ends every run that is under way. An exchange moves only within its own calls, so
  * ranks that have started several must wait for them in the same order, or else test them in turn.
  */
 herr_t h5slab_exchange_wait(hid_t exchange);
+
+/**
+ * Ends the run that was started first, if any is under way, and lets the later ones go on.
+ */
+herr_t h5slab_exchange_wait_oldest(hid_t exchange);
 
 /**
  * Tells how many parts this rank has and wants. Either output may be null.
@@ -834,9 +1000,12 @@ int h5slab_use_fortran_notation(int fortran);
 herr_t h5slab_set_array_tag(hid_t id, size_t index, int64_t tag);
 
 /**
- * Gives the number of `h5slab_set_array_tag`, or 0 if none was set.
+ * Gives the numbers of `h5slab_set_array_tag` for `count` arrays from `index` on: 0 where none was set.
  */
-herr_t h5slab_get_array_tag(hid_t id, size_t index, int64_t *tag);
+herr_t h5slab_get_array_tags(hid_t id,
+                             size_t index,
+                             size_t count,
+                             int64_t *tags);
 
 /**
  * Copies the k-th selected element of `src_buf` to the k-th selected element of `dst_buf`. The

@@ -38,6 +38,11 @@ bool h5slab_mpi_is_running(const char *call) {
     return false;
 }
 
+bool h5slab_mpi_can_free(void) {
+    int is_finalized;
+    return MPI_Finalized(&is_finalized) == MPI_SUCCESS && !is_finalized;
+}
+
 int64_t h5slab_mpi_control(const char *call, const char *name) {
     int index;
     int64_t value;

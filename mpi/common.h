@@ -25,6 +25,10 @@ bool h5slab_mpi_ok(const char *call, const char *what, int code);
 /* Whether MPI is initialized and not yet finalized. If not, reports that; MPI would abort. */
 bool h5slab_mpi_is_running(const char *call);
 
+/* Whether handles can still be freed. H5close may come after MPI_Finalize, and closes what the program
+ * has left open. */
+bool h5slab_mpi_can_free(void);
+
 /* The value of a control, or -1 after reporting that the core library lacks it. */
 int64_t h5slab_mpi_control(const char *call, const char *name);
 

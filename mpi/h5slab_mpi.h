@@ -66,10 +66,28 @@ herr_t h5slab_mpi_reduce(hid_t src_space, const void *src_buf, hid_t src_type, h
  * rank may give any number of parts, also several of one array; a list of none may be null.
  *
  * Returns an id for h5slab_exchange_run and the other h5slab_exchange_ calls of h5slab.h. If a wanted
- * element is had by no rank, any element is had twice, extents differ, or one rank's arguments are
- * bad, every rank fails with the same message. Close the exchange before MPI_Finalize. */
+ * element is had by no rank, any element is had twice, extents or options differ, or one rank's
+ * arguments are bad, every rank fails with the same message. `options`, which may be null, can allow
+ * the first two. Close the exchange before MPI_Finalize. */
+hid_t h5slab_mpi_exchange_plan(MPI_Comm comm, size_t have_count, const h5slab_part_t *have,
+                               size_t want_count, const h5slab_part_t *want,
+                               const h5slab_exchange_options_t *options);
+
+/* h5slab_mpi_exchange_plan with the default options. */
 hid_t h5slab_mpi_exchange_create(MPI_Comm comm, size_t have_count, const h5slab_part_t *have,
                                  size_t want_count, const h5slab_part_t *want);
+
+/* h5slab_mpi_exchange_plan for boxes, whose ghost cells take no part. A run takes a buffer for each
+ * field of each box. */
+hid_t h5slab_mpi_exchange_plan_boxes(MPI_Comm comm, size_t have_count, const h5slab_box_t *have,
+                                     size_t want_count, const h5slab_box_t *want,
+                                     const h5slab_exchange_options_t *options);
+
+/* Plans to fill the ghost cells of this rank's boxes from the boxes of all ranks. With an `op` it plans
+ * the reverse: each ghost cell is combined into the cell that would fill it. A run takes a buffer for
+ * each field of each box, usually in the same list twice. */
+hid_t h5slab_mpi_exchange_plan_halo(MPI_Comm comm, size_t count, const h5slab_box_t *boxes,
+                                    const h5slab_exchange_options_t *options);
 
 #ifdef __cplusplus
 }

@@ -9,6 +9,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "common.h"
+
 /* Each rank reserves its own pages: they are then near it, and touching them cannot raise SIGBUS. */
 static void *reserve_and_map(int file, uint64_t offset, size_t own, uint64_t all) {
     if (file < 0 || all > PTRDIFF_MAX || posix_fallocate(file, (off_t)offset, (off_t)own) != 0)
@@ -67,10 +69,9 @@ int h5slab_mpi_segment_find(const segment_t *segment, int rank, void **memory) {
 }
 
 void h5slab_mpi_segment_free(segment_t *segment) {
-    int is_finalized;
     if (!segment->start) return;
     munmap(segment->start, segment->size);
-    if (MPI_Finalized(&is_finalized) != MPI_SUCCESS || is_finalized) return;
+    if (!h5slab_mpi_can_free()) return;
     if (segment->everyone != MPI_GROUP_NULL) MPI_Group_free(&segment->everyone);
     if (segment->machine != MPI_GROUP_NULL) MPI_Group_free(&segment->machine);
 }

@@ -60,3 +60,37 @@ pub unsafe fn write<T>(pointer: *mut T, value: T, name: &str) -> Result<()> {
     // SAFETY: not null, and the caller vouches for the room.
     buffer(pointer, name).map(|_| unsafe { pointer.write(value) })
 }
+
+/// Reads a struct of an older or newer release, or gives the defaults for null. A member that this
+/// release lacks must be unset.
+///
+/// # Safety
+/// `T` starts with its size, and any bits are valid for its members. `given` is null, or has as many
+/// bytes as it says.
+#[inline]
+pub unsafe fn growing<T: Default>(given: *const T, name: &str, type_name: &str) -> Result<T> {
+    const SIZES: std::ops::RangeInclusive<usize> = size_of::<usize>()..=1024;
+    let mut known = T::default();
+    if given.is_null() {
+        return Ok(known);
+    }
+    // SAFETY: every release's struct starts with its size.
+    let size = unsafe { given.cast::<usize>().read() };
+    if !SIZES.contains(&size) || !size.is_multiple_of(align_of::<T>()) {
+        return Err(Failure::bad_value(format_args!(
+            "{name}->size is {size}; set it to sizeof({type_name})"
+        )));
+    }
+    let shared = size.min(size_of::<T>());
+    // SAFETY: the caller vouches for `size` bytes.
+    let newer =
+        unsafe { std::slice::from_raw_parts(given.cast::<u8>().add(shared), size - shared) };
+    if newer.iter().any(|&byte| byte != 0) {
+        return Err(Failure::bad_value(format_args!(
+            "{name} sets a member past the {shared} bytes that this release knows"
+        )));
+    }
+    // SAFETY: both have `shared` bytes, and any are valid.
+    unsafe { (&raw mut known).cast::<u8>().copy_from_nonoverlapping(given.cast(), shared) };
+    Ok(known)
+}

@@ -238,6 +238,74 @@ pub struct h5slab_part_t {
     pub type_: hid_t,
 }
 
+/// The options of an exchange, which must be the same on all of its ranks. Zero is every member's
+/// default, and later releases add members at the end.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct h5slab_exchange_options_t {
+    /// The size of this struct, as the caller was compiled.
+    pub size: usize,
+    /// An `H5SLAB_OP_` value. With any but `H5SLAB_OP_REPLACE`, an element may have several holders,
+    /// and the value of each is combined into the wanted element, in a fixed order.
+    pub op: c_int,
+    /// `H5SLAB_ALLOW_` values, joined by `|`.
+    pub flags: c_uint,
+}
+
+/// An element may have several holders. Without an `op`, it comes from the rank itself if it can,
+/// and else from the lowest.
+pub const H5SLAB_ALLOW_SHARED: c_uint = 1;
+/// A wanted element that nobody has is left as it is.
+pub const H5SLAB_ALLOW_HOLES: c_uint = 2;
+
+/// A box of some global arrays, with ghost cells around it. It stands for one part of each array,
+/// whose buffer holds the box and its ghost cells. Each list has `rank` values, unless it is null.
+/// Zero is the default of the members from `start` on, and later releases add members at the end.
+/// cbindgen:field-names=[size, type, rank, dims, start, count, array, fields, width, width_above, periodic, order, columns, column_dimension, faces_only]
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct h5slab_box_t {
+    /// The size of this struct, as the caller was compiled.
+    pub size: usize,
+    /// The type of the elements in this rank's memory.
+    pub type_: hid_t,
+    pub rank: usize,
+    /// The global extent.
+    pub dims: *const hsize_t,
+    /// The lowest corner; null for the origin.
+    pub start: *const hsize_t,
+    /// The shape, without ghost cells; null for all from `start` on. A box with a count of 0 has no
+    /// ghost cells either, unless that is its count of `columns`.
+    pub count: *const hsize_t,
+    /// The first global array, and how many there are. With 0 `fields` there is one.
+    pub array: c_uint,
+    pub fields: c_uint,
+    /// The ghost cells on each side.
+    pub width: *const hsize_t,
+    /// Those on the high side, if they differ.
+    pub width_above: *const hsize_t,
+    /// Not 0 where the array wraps around. Elsewhere, ghost cells outside it take no part.
+    pub periodic: *const c_int,
+    /// For each dimension of the buffer, the slowest first, the global one that it runs along.
+    pub order: *const c_uint,
+    /// The global coordinate of each of the buffer's places along `column_dimension`, those of ghost
+    /// cells included, in any order. `start` and `periodic` then do not count there.
+    pub columns: *const hsize_t,
+    pub column_dimension: c_uint,
+    /// If not 0, a halo leaves out the edges and corners.
+    pub faces_only: c_int,
+}
+
+/// Bytes of a message: runs of `bytes` under two loops, the inner one first. No stride is negative.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct h5slab_transport_rows_t {
+    pub start: *mut c_void,
+    pub bytes: usize,
+    pub counts: [usize; 2],
+    pub strides: [isize; 2],
+}
+
 /// Bytes for the rank `peer`.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -254,12 +322,15 @@ pub type h5slab_room_func_t =
 /// How many messages of an exchange can be under way on one rank.
 pub const H5SLAB_TRANSPORT_SLOTS: c_int = 128;
 
+/// The longest list that its `send_rows` or `receive_rows` is given.
+pub const H5SLAB_TRANSPORT_MAX_ROWS: c_int = 64;
+
 /// What carries the messages of an exchange. `libh5slab_mpi` has one for MPI. Each call is given
 /// `context`, and returns null, or else the cause of its failure as text that lasts until the next
 /// call. Messages from one rank to another must arrive in the order in which they were started.
 /// None is longer than `INT_MAX` bytes.
 #[repr(C)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct h5slab_transport_t {
     /// The size of this struct, as the caller was compiled.
     pub size: usize,
@@ -325,4 +396,27 @@ pub struct h5slab_transport_t {
     pub progress: Option<unsafe extern "C" fn(context: *mut c_void) -> *const c_char>,
     /// The last call. It must not call h5slab.
     pub close: Option<unsafe extern "C" fn(context: *mut c_void)>,
+    /// If not 0, a message whose runs have at least so many bytes may be left unpacked, and go to the
+    /// next two calls. Its other end may still be packed.
+    pub shortest_run: usize,
+    /// `send` for the bytes of a list, which lasts only as long as the call.
+    pub send_rows: Option<
+        unsafe extern "C" fn(
+            context: *mut c_void,
+            slot: c_int,
+            peer: c_int,
+            rows: *const h5slab_transport_rows_t,
+            count: usize,
+        ) -> *const c_char,
+    >,
+    /// The same for `receive`.
+    pub receive_rows: Option<
+        unsafe extern "C" fn(
+            context: *mut c_void,
+            slot: c_int,
+            peer: c_int,
+            rows: *const h5slab_transport_rows_t,
+            count: usize,
+        ) -> *const c_char,
+    >,
 }

@@ -8,6 +8,7 @@ pub mod exchange;
 pub mod iterate;
 pub(crate) mod memory;
 pub mod nonblocking;
+mod orders;
 pub mod packing;
 pub mod packing_options;
 pub mod plan;

@@ -72,7 +72,7 @@ fn locator(op: c_int, type_id: hid_t, result_type: hid_t) -> Result<Option<Locat
 }
 
 /// For any `op` but `H5SLAB_OP_REPLACE`.
-fn operation(op: i64) -> Result<Operation> {
+pub(super) fn operation(op: i64) -> Result<Operation> {
     Ok(match c_int::try_from(op) {
         Ok(H5SLAB_OP_SUM) => Operation::Sum,
         Ok(H5SLAB_OP_PROD) => Operation::Product,

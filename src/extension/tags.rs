@@ -7,12 +7,17 @@ use crate::failure::{Failure, Result};
 use crate::host::enter;
 use crate::registry::Kind;
 
-fn with_tag<R>(id: hid_t, index: usize, action: impl FnOnce(&mut i64) -> R) -> Result<R> {
+fn with_tags<R>(
+    id: hid_t,
+    (first, count): (usize, usize),
+    action: impl FnOnce(&mut [i64]) -> Result<R>,
+) -> Result<R> {
     let chosen = |tags: &mut [i64]| {
-        let count = tags.len();
-        tags.get_mut(index).map(action).ok_or_else(|| {
-            Failure::bad_value(format_args!("index is {index}, but there are {count} arrays"))
-        })
+        let arrays = tags.len();
+        action(tags.get_mut(first..first.saturating_add(count)).ok_or_else(|| {
+            let index = first.saturating_add(count.saturating_sub(1));
+            Failure::bad_value(format_args!("index is {index}, but there are {arrays} arrays"))
+        })?)
     };
     match Kind::of(id) {
         Some(Kind::Exchange) => exchange::with_tags(id, chosen),
@@ -25,14 +30,28 @@ fn with_tag<R>(id: hid_t, index: usize, action: impl FnOnce(&mut i64) -> R) -> R
 /// has the parts that are had, and then those that are wanted. The library gives it no meaning.
 #[unsafe(no_mangle)]
 pub extern "C" fn h5slab_set_array_tag(id: hid_t, index: usize, tag: i64) -> herr_t {
-    enter(c"h5slab_set_array_tag", -1, || with_tag(id, index, |kept| *kept = tag).map(|()| 0))
+    enter(c"h5slab_set_array_tag", -1, || {
+        with_tags(id, (index, 1), |kept| {
+            kept.fill(tag);
+            Ok(0)
+        })
+    })
 }
 
-/// Gives the number of `h5slab_set_array_tag`, or 0 if none was set.
+/// Gives the numbers of `h5slab_set_array_tag` for `count` arrays from `index` on: 0 where none was set.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn h5slab_get_array_tag(id: hid_t, index: usize, tag: *mut i64) -> herr_t {
-    enter(c"h5slab_get_array_tag", -1, || {
-        // SAFETY: it is null or has room for the number.
-        unsafe { argument::write(tag, with_tag(id, index, |kept| *kept)?, "tag") }.map(|()| 0)
+pub unsafe extern "C" fn h5slab_get_array_tags(
+    id: hid_t,
+    index: usize,
+    count: usize,
+    tags: *mut i64,
+) -> herr_t {
+    enter(c"h5slab_get_array_tags", -1, || {
+        with_tags(id, (index, count), |kept| {
+            argument::buffer(tags, "tags")?;
+            // SAFETY: it is not null, so it has room for the numbers.
+            unsafe { tags.copy_from_nonoverlapping(kept.as_ptr(), count) };
+            Ok(0)
+        })
     })
 }

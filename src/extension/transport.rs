@@ -1,18 +1,23 @@
 //! The caller's table of callbacks, as the engine's `Team` and `Link`.
 
-use super::abi::{H5SLAB_TRANSPORT_SLOTS, h5slab_letter_t, h5slab_transport_t};
+use super::abi::{
+    H5SLAB_TRANSPORT_MAX_ROWS, H5SLAB_TRANSPORT_SLOTS, h5slab_letter_t, h5slab_transport_rows_t,
+    h5slab_transport_t,
+};
 use crate::argument;
 use crate::failure::{self, Failure};
 use core::ffi::{CStr, c_char, c_int, c_void};
-use h5slab_engine::exchange::{ExchangeError, Letter, Link, SLOTS, Team};
+use h5slab_engine::exchange::{ExchangeError, Letter, Link, MOST_BLOCKS, Rows, SLOTS, Team};
 use h5slab_engine::memory::{OutOfMemory, TryGrow, filled};
 use std::cell::Cell;
 
 type Result<T> = std::result::Result<T, ExchangeError>;
 
 const _: () = assert!(H5SLAB_TRANSPORT_SLOTS as usize == SLOTS);
+const _: () = assert!(H5SLAB_TRANSPORT_MAX_ROWS as usize == MOST_BLOCKS);
+const _: () = assert!(size_of::<h5slab_transport_rows_t>() == size_of::<Rows>());
 
-/// A table with every callback. Dropping it closes the transport.
+/// A table with every callback that it needs. Dropping it closes the transport.
 pub(super) struct Transport(h5slab_transport_t);
 
 // SAFETY: which threads may call an exchange is between the caller and its transport.
@@ -40,15 +45,14 @@ impl Transport {
     /// `table` is null or has as many bytes as it says, and its callbacks do what the header says.
     pub unsafe fn new(table: *const h5slab_transport_t) -> failure::Result<Self> {
         argument::buffer(table, "transport")?;
-        // SAFETY: every release's struct starts with its size.
-        let size = unsafe { table.cast::<usize>().read() };
-        if size < size_of::<h5slab_transport_t>() {
+        // SAFETY: the same contract. What a short table lacks is null.
+        let table = unsafe { argument::growing(table, "transport", "h5slab_transport_t") }?;
+        if table.size < std::mem::offset_of!(h5slab_transport_t, shortest_run) {
             return Err(Failure::bad_value(format_args!(
-                "transport->size is {size}; set it to sizeof(h5slab_transport_t)"
+                "transport->size is {}; set it to sizeof(h5slab_transport_t)",
+                table.size
             )));
         }
-        // SAFETY: it is large enough.
-        let table = unsafe { table.read() };
         let h5slab_transport_t {
             minimum: Some(_),
             deliver: Some(_),
@@ -66,6 +70,9 @@ impl Transport {
         else {
             return Err(argument::null("a callback of transport"));
         };
+        if table.shortest_run > 0 && table.send_rows.and(table.receive_rows).is_none() {
+            return Err(argument::null("a callback of transport for rows"));
+        }
         if !(0..ranks).contains(&rank) {
             return Err(Failure::bad_value(format_args!(
                 "transport->rank is {rank} but there are {ranks} ranks"
@@ -165,26 +172,32 @@ unsafe impl Team for Planning<'_> {
 
 // SAFETY: the promise of `new`.
 unsafe impl Link for Transport {
-    unsafe fn send(
-        &mut self,
-        slot: usize,
-        peer: usize,
-        from: *const u8,
-        bytes: usize,
-    ) -> Result<()> {
-        // SAFETY: the promise of `new`, and the caller's for the bytes.
-        unsafe { call!(self, send(slot as c_int, peer as c_int, from.cast(), bytes)) }
+    fn shortest_run(&self) -> usize {
+        if self.0.shortest_run == 0 { usize::MAX } else { self.0.shortest_run }
     }
 
-    unsafe fn receive(
-        &mut self,
-        slot: usize,
-        peer: usize,
-        to: *mut u8,
-        bytes: usize,
-    ) -> Result<()> {
+    unsafe fn send(&mut self, slot: usize, peer: usize, from: &[Rows]) -> Result<()> {
+        let (slot, peer) = (slot as c_int, peer as c_int);
+        // SAFETY: the promise of `new`, and the caller's for the bytes. The two structs are alike.
+        unsafe {
+            match from {
+                [one] if one.is_one() => call!(self, send(slot, peer, one.start.cast(), one.bytes)),
+                _ => call!(self, send_rows(slot, peer, from.as_ptr().cast(), from.len())),
+            }
+        }
+    }
+
+    unsafe fn receive(&mut self, slot: usize, peer: usize, to: &[Rows]) -> Result<()> {
+        let (slot, peer) = (slot as c_int, peer as c_int);
         // SAFETY: as for `send`.
-        unsafe { call!(self, receive(slot as c_int, peer as c_int, to.cast(), bytes)) }
+        unsafe {
+            match to {
+                [one] if one.is_one() => {
+                    call!(self, receive(slot, peer, one.start.cast(), one.bytes))
+                }
+                _ => call!(self, receive_rows(slot, peer, to.as_ptr().cast(), to.len())),
+            }
+        }
     }
 
     fn test(&mut self, slot: usize) -> Result<Option<usize>> {

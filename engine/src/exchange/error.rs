@@ -1,8 +1,11 @@
 //! Why an exchange was refused or failed.
 
-use super::{MAX_ARRAYS, Side};
+use super::{MAX_ARRAYS, MAX_GHOST_BLOCKS, Side};
+use crate::combine::CombineError;
 use crate::convert::ConvertError;
+use crate::layout::StrideError;
 use crate::memory::OutOfMemory;
+use crate::notation::Notation;
 use crate::plan::PlanError;
 use crate::space::SpaceError;
 use crate::wire::WireError;
@@ -17,7 +20,7 @@ pub enum ExchangeError {
     /// What the caller found wrong with its own arguments.
     #[error("{0}")]
     Argument(String),
-    #[error("{side}[{index}]: {error}")]
+    #[error("{}: {error}", Notation::current().item(side, *index))]
     InPart { side: Side, index: usize, error: Box<ExchangeError> },
     #[error("array is {0} but must be below {MAX_ARRAYS}")]
     ArrayNumber(usize),
@@ -36,20 +39,46 @@ pub enum ExchangeError {
     )]
     RanksDiffer { array: usize, here: usize, other: usize },
     #[error(
-        "the extents of array {array} differ: dimension {dimension} is {here} in this one but \
-         {other} in another"
+        "the extents of array {array} differ: dimension {} is {here} in this one but {other} in \
+         another",
+        Notation::current().dimension(*dimension, *rank)
     )]
-    ExtentsDiffer { array: usize, dimension: usize, here: u64, other: u64 },
-    #[error("rank {rank} wants element {element:?} of array {array}, which no rank has")]
+    ExtentsDiffer { array: usize, dimension: usize, rank: usize, here: u64, other: u64 },
+    #[error("the options differ between the ranks: {0} must be the same on all")]
+    RulesDiffer(&'static str),
+    #[error("the ghost cells make more blocks than the limit of {MAX_GHOST_BLOCKS}")]
+    TooManyGhosts,
+    #[error(
+        "rank {rank} wants element {} of array {array}, which no rank has",
+        Notation::current().element(element)
+    )]
     Missing { array: usize, element: Vec<u64>, rank: usize },
-    #[error("element {element:?} of array {array} is had twice: by rank {one} and by rank {other}")]
+    #[error(
+        "element {} of array {array} is had twice: by rank {one} and by rank {other}",
+        Notation::current().element(element)
+    )]
     HadTwice { array: usize, element: Vec<u64>, one: usize, other: usize },
     #[error("the type of rank {rank} cannot be converted: {error}")]
     Conversion { rank: usize, error: ConvertError },
     #[error("the buffer is a null pointer")]
     NullBuffer,
-    #[error("want[{want}] would overwrite elements of have[{have}] that the exchange reads")]
+    #[error("the array's elements have {told} bytes, but its type's have {size}")]
+    ElementSize { told: usize, size: usize },
+    #[error("an array with strides and another order of dimensions must have the shape of its box")]
+    OtherShape,
+    #[error(
+        "{} would overwrite elements of {} that the exchange reads",
+        Notation::current().item(Side::Want, *want),
+        Notation::current().item(Side::Have, *have)
+    )]
     Overwrites { have: usize, want: usize },
+    #[error(
+        "the run would have to keep {bytes} bytes that it both reads and changes, but \
+         mpi_staging_bytes is {most}: raise that before planning, or combine into another array"
+    )]
+    TooMuchToSave { bytes: usize, most: usize },
+    #[error("a run that is under way uses these elements, and one of the two writes them")]
+    InUse,
     #[error("rank {0} sent no data, because its own run failed")]
     PeerFailed(usize),
     #[error("a run of the exchange is under way: complete it first")]
@@ -60,6 +89,10 @@ pub enum ExchangeError {
     Broken,
     #[error(transparent)]
     Space(#[from] SpaceError),
+    #[error(transparent)]
+    Strides(#[from] StrideError),
+    #[error(transparent)]
+    Combine(#[from] CombineError),
     #[error(transparent)]
     Plan(#[from] PlanError),
     #[error(transparent)]
@@ -78,12 +111,15 @@ impl ExchangeError {
         Self::InPart { side, index, error: Box::new(self) }
     }
 
-    /// The words for all ranks, when `rank` found the error.
-    pub(super) fn as_found_by(&self, rank: usize) -> String {
-        match self {
+    /// The words for all ranks that have `notation`, when `rank` found the error.
+    pub(super) fn as_found_by(&self, rank: usize, notation: Notation) -> String {
+        let own = notation.adopt();
+        let words = match self {
             // The keeper of a directory is not to blame.
             Self::Missing { .. } | Self::HadTwice { .. } => self.to_string(),
             _ => format!("rank {rank}: {self}"),
-        }
+        };
+        own.adopt();
+        words
     }
 }

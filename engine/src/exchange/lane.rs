@@ -1,26 +1,31 @@
 //! The messages of one direction: how legs are cut into them, and where they are staged.
 
-use super::routes::Leg;
+use super::moves::{Leg, Move};
 use super::staging::{HEADERS_BYTES, IN_FLIGHT, Staging};
-use super::{Link, Result};
+use super::{Link, Result, Rows};
 use crate::memory::vec_for;
 use std::collections::VecDeque;
+use std::ops::Range;
 
 /// A note costs little, so short messages let the receiver start early, from the cache.
 const SHARED_MESSAGE_BYTES: usize = 32 << 10;
 /// A message is staged this many bytes, or a multiple, from the first.
 const ALIGNMENT: usize = 64;
+/// The most blocks of rows in a message that is not packed.
+pub const MOST_BLOCKS: usize = 64;
 
 /// An element of a list of legs.
 #[derive(Clone, Copy, Default)]
-struct Cursor {
-    leg: usize,
+pub struct Cursor {
+    pub leg: usize,
     element: u64,
 }
 
 /// Consecutive elements for one peer. Both ends cut the same messages, so none needs a header.
 #[derive(Clone, Copy)]
 pub struct Message {
+    /// The number of its run.
+    pub run: u64,
     pub peer: usize,
     pub bytes: usize,
     pub slot: usize,
@@ -30,15 +35,16 @@ pub struct Message {
     end: Cursor,
     /// Of its room in the staging memory.
     pub offset: usize,
+    /// The transport uses the caller's buffers, and not that room.
+    pub is_direct: bool,
     /// The transport has done its part.
     is_carried: bool,
 }
 
 /// The elements of one leg in a message, which start `offset` bytes into it.
 pub struct Segment<'a> {
-    pub leg: &'a Leg,
-    pub first: u64,
-    pub count: u64,
+    pub packing: &'a Move,
+    pub elements: Range<u64>,
     pub offset: usize,
 }
 
@@ -46,19 +52,41 @@ impl Message {
     pub fn segments<'a>(&self, legs: &'a [Leg]) -> impl Iterator<Item = Segment<'a>> + use<'a> {
         let (Self { start, end, .. }, mut bytes) = (*self, 0);
         (start.leg..end.leg + usize::from(end.element > 0)).map(move |number| {
-            let (leg, offset) = (&legs[number], bytes);
+            let (packing, offset) = (&legs[number].packing, bytes);
             let first = if number == start.leg { start.element } else { 0 };
-            let count = if number == end.leg { end.element } else { leg.count() } - first;
-            bytes += count as usize * leg.wire_size();
-            Segment { leg, first, count, offset }
+            let past = if number == end.leg { end.element } else { packing.count };
+            bytes += (past - first) as usize * packing.size;
+            Segment { packing, elements: first..past, offset }
         })
     }
 
-    /// Where the message lies in one of `buffers`, if it needs no staging.
-    pub fn direct(&self, legs: &[Leg], buffers: &[*mut u8]) -> Option<*mut u8> {
-        let mut segments = self.segments(legs);
-        let Segment { leg, first, .. } = segments.next().filter(|_| segments.next().is_none())?;
-        Some(buffers[leg.area.part].wrapping_add(leg.direct_offset(first)?))
+    /// Makes `list` where the message lies in the buffers, if it needs no staging: if it is one run,
+    /// or a few blocks of runs that have at least `shortest` bytes.
+    pub fn find_in(
+        &self,
+        (legs, addresses): (&[Leg], &[*mut u8]),
+        is_sent: bool,
+        shortest: usize,
+        list: &mut Vec<Rows>,
+    ) -> bool {
+        list.clear();
+        let mut add = |Segment { packing, elements, .. }| {
+            packing.plan.transfer().each_block(elements, |at, block| {
+                let near = |src, dst| if is_sent { src } else { dst };
+                let loops = [block.inner, block.outer];
+                let rows = Rows {
+                    start: addresses[packing.buffers[0]].wrapping_offset(near(at.0, at.1)),
+                    bytes: block.run,
+                    counts: loops.map(|step| step.count),
+                    strides: loops.map(|step| near(step.src, step.dst)),
+                };
+                let is_long = rows.bytes >= shortest && rows.strides.iter().all(|&by| by >= 0)
+                    || rows.is_one() && shortest < self.bytes;
+                (rows.bytes == self.bytes || is_long && list.len() < MOST_BLOCKS)
+                    .then(|| list.push(rows))
+            })
+        };
+        self.shared.is_none() && self.segments(legs).all(|segment| add(segment).is_some())
     }
 }
 
@@ -70,15 +98,17 @@ pub struct Lane {
     capacity: usize,
     message_bytes: usize,
     first_slot: usize,
-    next: Cursor,
     in_flight: VecDeque<Message>,
 }
 
 impl Lane {
-    /// How much to stage of `legs`. Each element, and each message, fits in `most_bytes`.
+    /// How much to stage of `legs`: two runs, if there is room. Each element, and each message, fits
+    /// in `most_bytes`.
     pub fn capacity_for(legs: &[Leg], most_bytes: usize) -> usize {
-        let bytes = |leg: &Leg| (leg.count() as usize * leg.wire_size()).saturating_add(ALIGNMENT);
-        legs.iter().map(bytes).fold(0, usize::saturating_add).min(most_bytes)
+        let bytes = |Leg { packing, .. }: &Leg| {
+            (packing.count as usize * packing.size).saturating_add(ALIGNMENT)
+        };
+        legs.iter().map(bytes).fold(0, usize::saturating_add).saturating_mul(2).min(most_bytes)
     }
 
     /// Lane `number`, 0 or 1. `shared` has room for the headers and the capacity.
@@ -91,45 +121,51 @@ impl Lane {
         let mut owned = vec_for(if shared.is_none() { HEADERS_BYTES + capacity } else { 0 })?;
         let (staging, first_slot) =
             (shared.unwrap_or(Staging(owned.as_mut_ptr())), number * IN_FLIGHT);
-        let (next, in_flight) = Default::default();
-        Ok(Self { staging, owned, capacity, message_bytes, first_slot, next, in_flight })
+        Ok(Self { staging, owned, capacity, message_bytes, first_slot, in_flight: VecDeque::new() })
     }
 
     pub fn capacity(&self) -> usize {
         self.capacity
     }
 
-    pub fn rewind(&mut self) {
-        self.next = Cursor::default();
+    /// Whether a message of this run, or of an earlier one, is under way.
+    pub fn carries(&self, run: u64) -> bool {
+        self.in_flight.front().is_some_and(|oldest| oldest.run <= run)
     }
 
-    pub fn is_finished(&self, legs: &[Leg]) -> bool {
-        self.next.leg == legs.len() && self.in_flight.is_empty()
-    }
-
-    /// The next message, if there is one and it has room. It counts as under way from now on.
-    pub fn admit(&mut self, legs: &[Leg]) -> Option<Message> {
+    /// The message of `run` that starts at `next`, if it has room. It counts as under way from now on.
+    pub fn admit(&mut self, run: u64, legs: &[Leg], next: &mut Cursor) -> Option<&mut Message> {
         let &Leg { peer, shared, .. } =
-            legs.get(self.next.leg).filter(|_| self.in_flight.len() < IN_FLIGHT)?;
+            legs.get(next.leg).filter(|_| self.in_flight.len() < IN_FLIGHT)?;
         let most = if shared.is_some() { SHARED_MESSAGE_BYTES } else { usize::MAX };
-        let (mut end, mut bytes) = (self.next, 0);
-        while let Some(leg) = legs.get(end.leg).filter(|leg| leg.peer == peer) {
-            let fitting = self.message_bytes.min(most).saturating_sub(bytes) / leg.wire_size();
+        let (mut end, mut bytes) = (*next, 0);
+        while let Some(Leg { packing, .. }) = legs.get(end.leg).filter(|leg| leg.peer == peer) {
+            let fitting = self.message_bytes.min(most).saturating_sub(bytes) / packing.size;
             let count =
-                (leg.count() - end.element).min(fitting.max(usize::from(bytes == 0)) as u64);
-            bytes += count as usize * leg.wire_size();
+                (packing.count - end.element).min(fitting.max(usize::from(bytes == 0)) as u64);
+            bytes += count as usize * packing.size;
             end.element += count;
-            if end.element < leg.count() {
+            if end.element < packing.count {
                 break;
             }
             end = Cursor { leg: end.leg + 1, element: 0 };
         }
         let slot = self.first_slot + self.in_flight.back().map_or(0, |m| (m.slot + 1) % IN_FLIGHT);
-        let (start, offset) = (self.next, self.room(bytes)?);
-        let message = Message { peer, bytes, slot, shared, start, end, offset, is_carried: false };
-        self.next = end;
-        self.in_flight.push_back(message);
-        Some(message)
+        let (offset, [is_direct, is_carried]) = (self.room(bytes)?, [false; 2]);
+        let start = std::mem::replace(next, end);
+        self.in_flight.push_back(Message {
+            run,
+            peer,
+            bytes,
+            slot,
+            shared,
+            start,
+            end,
+            offset,
+            is_direct,
+            is_carried,
+        });
+        self.in_flight.back_mut()
     }
 
     fn room(&self, bytes: usize) -> Option<usize> {

@@ -1,4 +1,4 @@
-//! What a rank has or wants, and the same in the form that planning needs.
+//! What a rank has or wants, in the form that planning needs.
 
 use super::{ExchangeError, Result};
 use crate::datatype::Datatype;
@@ -8,6 +8,8 @@ use crate::plan::check_size;
 use crate::space::{
     Axes, Axis, Dataspace, MAX_RANK, PointOp, Selection, SelectionKind, SetOp, Snapshot,
 };
+use smallvec::SmallVec;
+use std::sync::Arc;
 
 /// Arrays are numbered below this.
 pub const MAX_ARRAYS: usize = 1024;
@@ -24,130 +26,166 @@ impl std::fmt::Display for Side {
     }
 }
 
-/// Elements of a global array. The k-th of `global` lies at the k-th of `memory`.
+/// Elements of a global array, in one buffer.
 #[derive(Clone, Debug)]
 pub struct Part {
     pub array: usize,
-    pub global: Snapshot,
-    pub memory: Snapshot,
+    pub elements: Arc<Elements>,
     pub datatype: Datatype,
+}
+
+/// Which elements a part has, and where they lie. Parts of several arrays may share it.
+#[derive(Debug)]
+pub struct Elements {
+    /// The global extent. One without dimensions counts as a line.
+    pub(super) dims: SmallVec<[u64; 4]>,
+    /// It holds those of all shares.
+    pub(super) memory: Layout,
+    /// Unless it is empty, the buffer has the dimensions of `memory` in this order.
+    pub(super) order: Vec<usize>,
+    pub(super) shares: Vec<Share>,
 }
 
 /// Some of a part's elements, at least one, each once and in the global array's order, which is
 /// the order in which they travel. `global` is no list of points, and has no offset.
+#[derive(Debug)]
 pub(super) struct Share {
-    pub part: usize,
     pub global: Snapshot,
     pub memory: Snapshot,
+    /// A dimension of `memory`, and what each of its coordinates stands for.
+    pub places: Option<(usize, Arc<Vec<u64>>)>,
+}
+
+impl Share {
+    /// Where some of its elements lie.
+    pub fn layout_of(&self, some: &Snapshot) -> Result<Layout> {
+        let mut memory = self.global.project(&self.memory, some)?;
+        Ok(match &self.places {
+            Some((dimension, places)) => Layout::reordered(memory.snapshot()?, *dimension, places),
+            None => Layout::of(memory.snapshot()?),
+        }?)
+    }
 }
 
 impl Part {
-    /// The global extent. One without dimensions counts as a line.
-    pub(super) fn dims(&self) -> &[u64] {
-        match self.global.extent().dims() {
-            [] if self.global.extent().elements() == 0 => &[0],
-            [] => &[1],
-            dims => dims,
-        }
-    }
-
-    /// Checks the part, whose number is `part`, and adds its shares to the list.
-    pub(super) fn add_shares(&self, part: usize, shares: &mut Vec<Share>) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         if self.array >= MAX_ARRAYS {
             return Err(ExchangeError::ArrayNumber(self.array));
         }
         if self.datatype.holds_pointers() {
             return Err(ExchangeError::Pointers);
         }
-        self.global.check_within_extent()?;
-        self.memory.check_within_extent()?;
-        let (space, memory) = (self.global.count(), self.memory.count());
-        if space != memory {
-            return Err(ExchangeError::CountsDiffer { space, memory });
-        }
-        check_size(self.memory.extent().elements().max(memory), self.datatype.size())?;
-        match self.global.selection() {
-            _ if space == 0 => Ok(()),
-            Selection::Points(_) => self.add_sorted_points(part, shares),
+        let memory = &self.elements.memory;
+        Ok(check_size(memory.array_elements().max(memory.count()), self.datatype.size())?)
+    }
+}
+
+impl Elements {
+    /// The k-th element of `global` lies at the k-th of `memory`.
+    pub fn selected(global: &Snapshot, memory: &Snapshot) -> Result<Arc<Self>> {
+        global.check_within_extent()?;
+        let dims = match global.extent().dims() {
+            [] => &[global.extent().elements()],
+            dims => dims,
+        };
+        let (order, shares) = Default::default();
+        let mut elements = Self { dims: dims.into(), memory: Layout::of(memory)?, order, shares };
+        match global.selection() {
+            _ if global.count() != memory.count() => {
+                let (space, memory) = (global.count(), memory.count());
+                return Err(ExchangeError::CountsDiffer { space, memory });
+            }
+            _ if global.count() == 0 => {}
+            Selection::Points(_) => elements.add_sorted_points(global, memory)?,
             _ => {
-                let (global, memory) = (self.without_offset()?, self.memory.clone());
-                Ok(shares.try_push(Share { part, global, memory })?)
+                let (global, memory) = (without_offset(global, dims)?, memory.clone());
+                elements.shares.try_push(Share { global, memory, places: None })?
             }
         }
+        Ok(Arc::new(elements))
     }
 
-    fn without_offset(&self) -> Result<Snapshot> {
-        let mut space = Dataspace::from(self.global.clone());
-        if space.kind() == SelectionKind::All {
-            space = Dataspace::simple(self.dims())?;
-        } else if space.offset().iter().any(|&by| by != 0) {
-            let back: Vec<_> = space.offset().iter().map(|by| by.wrapping_neg()).collect();
-            space.move_down(&back)?;
-            space.set_offset(&[0; MAX_RANK][..back.len()])?;
-        }
-        Ok(space.snapshot()?.clone())
-    }
-
-    /// A point that is listed n times is in n shares.
-    fn add_sorted_points(&self, part: usize, shares: &mut Vec<Share>) -> Result<()> {
-        let mut points = vec_for(self.global.count() as usize)?;
-        let pairs = offsets(&self.global)?.into_iter().zip(offsets(&self.memory)?);
-        points.extend(pairs.map(|(global, memory)| Point { repeat: 0, global, memory }));
-        points.sort_unstable();
-        for same in points.chunk_by_mut(|a, b| a.global == b.global) {
-            same.iter_mut().zip(0..).for_each(|(point, repeat)| point.repeat = repeat);
-        }
-        points.sort_unstable();
-        for points in points.chunk_by(|a, b| a.repeat == b.repeat) {
-            let (global, memory) = (self.global_of(points)?, self.memory_of(points)?);
-            shares.try_push(Share { part, global, memory })?;
+    fn add_sorted_points(&mut self, global: &Snapshot, memory: &Snapshot) -> Result<()> {
+        let pairs = offsets(&Layout::of(global)?)?.into_iter().zip(offsets(&self.memory)?);
+        for points in sorted(pairs)?.chunk_by(Point::are_of_one_share) {
+            let (global, memory) = (union_of(points, &self.dims)?, list_of(points, memory)?);
+            self.shares.try_push(Share { global, memory, places: None })?;
         }
         Ok(())
     }
-
-    fn global_of(&self, points: &[Point]) -> Result<Snapshot> {
-        let (dims, mut corner) = (self.dims(), [0; MAX_RANK]);
-        let (row, mut coordinates) = (dims[dims.len() - 1], Coordinates::new(dims));
-        let mut union = Dataspace::simple(dims)?;
-        union.select_none();
-        for run in points.chunk_by(|a, b| a.global + 1 == b.global && b.global % row != 0) {
-            coordinates.write(run[0].global, &mut corner);
-            let mut axes: Axes =
-                corner[..dims.len()].iter().map(|&at| Axis::interval(at, 1)).collect();
-            axes[dims.len() - 1] = Axis::interval(corner[dims.len() - 1], run.len() as u64);
-            union.select_hyperslab(SetOp::Or, &axes)?;
-        }
-        Ok(union.snapshot()?.clone())
-    }
-
-    fn memory_of(&self, points: &[Point]) -> Result<Snapshot> {
-        if self.memory.count() == 1 {
-            return Ok(self.memory.clone());
-        }
-        let (dims, mut corner) = (self.memory.extent().dims(), [0; MAX_RANK]);
-        let (mut list, mut coordinates) =
-            (vec_for(points.len() * dims.len())?, Coordinates::new(dims));
-        for point in points {
-            coordinates.write(point.memory, &mut corner);
-            list.extend_from_slice(&corner[..dims.len()]);
-        }
-        let mut space = Dataspace::simple(dims)?;
-        space.select_points(PointOp::Set, &list)?;
-        Ok(space.snapshot()?.clone())
-    }
 }
 
-/// An element's two row-major offsets, and how often it has been listed before.
+fn without_offset(global: &Snapshot, dims: &[u64]) -> Result<Snapshot> {
+    let mut space = Dataspace::from(global.clone());
+    if space.kind() == SelectionKind::All {
+        space = Dataspace::simple(dims)?;
+    } else if space.offset().iter().any(|&by| by != 0) {
+        let back: Vec<_> = space.offset().iter().map(|by| by.wrapping_neg()).collect();
+        space.move_down(&back)?;
+        space.set_offset(&[0; MAX_RANK][..back.len()])?;
+    }
+    Ok(space.snapshot()?.clone())
+}
+
+fn union_of(points: &[Point], dims: &[u64]) -> Result<Snapshot> {
+    let (row, mut coordinates) = (dims[dims.len() - 1], Coordinates::new(dims));
+    let (mut union, mut corner) = (Dataspace::simple(dims)?, [0; MAX_RANK]);
+    union.select_none();
+    for run in points.chunk_by(|a, b| a.global + 1 == b.global && b.global % row != 0) {
+        coordinates.write(run[0].global, &mut corner);
+        let mut axes: Axes = corner[..dims.len()].iter().map(|&at| Axis::interval(at, 1)).collect();
+        axes[dims.len() - 1] = Axis::interval(corner[dims.len() - 1], run.len() as u64);
+        union.select_hyperslab(SetOp::Or, &axes)?;
+    }
+    Ok(union.snapshot()?.clone())
+}
+
+fn list_of(points: &[Point], memory: &Snapshot) -> Result<Snapshot> {
+    if memory.count() == 1 {
+        return Ok(memory.clone());
+    }
+    let (dims, mut corner) = (memory.extent().dims(), [0; MAX_RANK]);
+    let (mut list, mut coordinates) = (vec_for(points.len() * dims.len())?, Coordinates::new(dims));
+    for point in points {
+        coordinates.write(point.memory, &mut corner);
+        list.extend_from_slice(&corner[..dims.len()]);
+    }
+    let mut space = Dataspace::simple(dims)?;
+    space.select_points(PointOp::Set, &list)?;
+    Ok(space.snapshot()?.clone())
+}
+
+/// An entry of a list: its place in the global array and in memory, and how often the former has
+/// been listed before.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Point {
+pub(super) struct Point {
     repeat: u64,
-    global: u64,
-    memory: u64,
+    pub global: u64,
+    pub memory: u64,
 }
 
-fn offsets(space: &Snapshot) -> Result<Vec<u64>> {
-    let mut offsets = vec_for(space.count() as usize)?;
-    let Ok(()) = Layout::of(space)?.each_run(0..space.count(), |first, len| {
+impl Point {
+    /// What is listed n times is in n shares.
+    pub fn are_of_one_share(&self, other: &Self) -> bool {
+        self.repeat == other.repeat
+    }
+}
+
+/// Pairs of a global place and one in memory, by share and then in the global order.
+pub(super) fn sorted(pairs: impl ExactSizeIterator<Item = (u64, u64)>) -> Result<Vec<Point>> {
+    let mut points = vec_for(pairs.len())?;
+    points.extend(pairs.map(|(global, memory)| Point { repeat: 0, global, memory }));
+    points.sort_unstable();
+    for same in points.chunk_by_mut(|a, b| a.global == b.global) {
+        same.iter_mut().zip(0..).for_each(|(point, repeat)| point.repeat = repeat);
+    }
+    points.sort_unstable();
+    Ok(points)
+}
+
+fn offsets(layout: &Layout) -> Result<Vec<u64>> {
+    let mut offsets = vec_for(layout.count() as usize)?;
+    let Ok(()) = layout.each_run(0..layout.count(), |first, len| {
         offsets.extend(first..first + len);
         Ok::<_, std::convert::Infallible>(())
     });

@@ -1,9 +1,9 @@
 //! What all ranks must know of the arrays before any selection is sent.
 
 use super::cells::{Cells, Spread};
-use super::part::{Part, Share};
+use super::part::Part;
 use super::transport::agree;
-use super::{ExchangeError, Result, Settings, Team};
+use super::{ExchangeError, Order, Result, Rules, Settings, Team};
 use crate::memory::filled;
 
 /// Where a dimension's numbers are among those of which the minimum is taken. A greatest value is
@@ -25,17 +25,25 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// `had` are the shares of the first list of `parts`.
+    /// Also refuses rules that differ between the ranks.
     pub async fn take(
         team: &impl Team,
-        parts: &[Vec<Part>; 2],
-        had: &[Share],
+        Order { parts, rules }: &Order,
         Settings { staging_bytes, shares_memory }: Settings,
     ) -> Result<Self> {
         let most = |of: fn(&Part) -> usize| parts.iter().flatten().map(of).max().unwrap_or(0);
-        let (arrays, rank) = (most(|part| part.array + 1), most(|part| part.dims().len()));
+        let (arrays, rank) = (most(|part| part.array + 1), most(|part| part.elements.dims.len()));
         let sizes = [staging_bytes as u64, !(arrays as u64), !(rank as u64), shares_memory.into()];
-        let sizes = minimum(team, sizes.into()).await?;
+        let choices = choices(rules);
+        let both_ways = choices.iter().flat_map(|&(_, value)| [value, !value]);
+        let mut sizes = minimum(team, sizes.into_iter().chain(both_ways).collect()).await?;
+        for (&(option, _), &[least, not_most]) in
+            choices.iter().zip(sizes.split_off(4).as_chunks().0)
+        {
+            if least != !not_most {
+                return Err(ExchangeError::RulesDiffer(option));
+            }
+        }
 
         let per_array = HEAD + FIELDS * !sizes[2] as usize;
         let least = filled(u64::MAX, !sizes[1] as usize * per_array);
@@ -45,16 +53,19 @@ impl Survey {
             *known = value.min(*known);
         };
         for part in parts.iter().flatten() {
-            lower(part.array, 0, part.dims().len() as u64);
-            lower(part.array, 1, !(part.dims().len() as u64));
-            for (dimension, &size) in part.dims().iter().enumerate() {
+            lower(part.array, 0, part.elements.dims.len() as u64);
+            lower(part.array, 1, !(part.elements.dims.len() as u64));
+            for (dimension, &size) in part.elements.dims.iter().enumerate() {
                 lower(part.array, HEAD + FIELDS * dimension + SIZE, size);
             }
         }
-        for share in had {
+        let holders = parts[rules.holders() as usize].iter();
+        for (array, share) in
+            holders.flat_map(|it| it.elements.shares.iter().map(|s| (it.array, s)))
+        {
             let hull = share.global.bounds().expect("a share is not empty and has no offset");
             for (dimension, bounds) in hull.iter().enumerate() {
-                let (array, at) = (parts[0][share.part].array, HEAD + FIELDS * dimension);
+                let at = HEAD + FIELDS * dimension;
                 lower(array, at + FIRST, bounds.first);
                 lower(array, at + NOT_LAST, !bounds.last);
                 lower(array, at + NOT_WIDEST, !(bounds.last - bounds.first));
@@ -73,14 +84,16 @@ impl Survey {
     /// Refuses a part whose extent has another rank than some other's, or exceeds it, or whose elements some rank cannot stage.
     pub fn check(&self, part: &Part) -> Result<()> {
         let (array, known) = (part.array, self.dimensions(part.array));
-        let (here, highest) = (part.dims().len(), !self.least[array * self.per_array + 1] as usize);
+        let (here, highest) =
+            (part.elements.dims.len(), !self.least[array * self.per_array + 1] as usize);
         if let Some(other) = [known.len(), highest].into_iter().find(|&other| other != here) {
             return Err(ExchangeError::RanksDiffer { array, here, other });
         }
-        for (dimension, (&here, fields)) in part.dims().iter().zip(known).enumerate() {
+        for (dimension, (&here, fields)) in part.elements.dims.iter().zip(known).enumerate() {
             let other = fields[SIZE];
             if here != other {
-                return Err(ExchangeError::ExtentsDiffer { array, dimension, here, other });
+                let rank = known.len();
+                return Err(ExchangeError::ExtentsDiffer { array, dimension, rank, here, other });
             }
         }
         let (size, staging) = (part.datatype.size(), self.settings.staging_bytes);
@@ -99,6 +112,16 @@ impl Survey {
         };
         Cells::new(&self.dimensions(array).iter().map(spread).collect::<Vec<_>>(), ranks)
     }
+}
+
+/// Each rule as a number, with the words for it.
+fn choices(rules: &Rules) -> [(&'static str, u64); 4] {
+    [
+        ("op", rules.operation.map_or(0, |operation| 1 + operation as u64)),
+        ("the flag H5SLAB_ALLOW_SHARED", rules.allows_shared.into()),
+        ("the flag H5SLAB_ALLOW_HOLES", rules.allows_holes.into()),
+        ("whether it is the reverse of a halo", rules.is_reversed.into()),
+    ]
 }
 
 /// Flipping the top bit turns unsigned order into signed order. Both lists reuse the memory of

@@ -1,6 +1,7 @@
 //! What an exchange needs from the library that carries its messages.
 
 use super::{ExchangeError, Result};
+use crate::notation::Notation;
 
 /// Bytes for or from another rank.
 #[derive(Clone, Debug)]
@@ -33,6 +34,26 @@ pub unsafe trait Team {
     fn shared_by(&self, rank: usize) -> Result<*mut u8>;
 }
 
+/// Bytes of a message: runs of `bytes` under two loops, the inner one first. No stride is negative.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Rows {
+    pub start: *mut u8,
+    pub bytes: usize,
+    pub counts: [usize; 2],
+    pub strides: [isize; 2],
+}
+
+impl Rows {
+    pub fn one(start: *mut u8, bytes: usize) -> Self {
+        Self { start, bytes, counts: [1; 2], strides: [0; 2] }
+    }
+
+    pub fn is_one(&self) -> bool {
+        self.counts == [1; 2]
+    }
+}
+
 /// The messages of a run. Those from one rank to another arrive in the order in which they were
 /// started. Each uses a slot below [`SLOTS`](super::SLOTS) until a test finds it complete.
 ///
@@ -40,20 +61,16 @@ pub unsafe trait Team {
 /// A message is delivered unchanged, within the room that it was given, to the same exchange on
 /// `peer`. Once `test` has found it complete, its bytes are not used again.
 pub unsafe trait Link {
+    /// The bytes in the shortest runs that it takes where they lie, and not packed.
+    fn shortest_run(&self) -> usize;
+
     /// # Safety
     /// The bytes stay readable and unchanged until the message is complete.
-    unsafe fn send(
-        &mut self,
-        slot: usize,
-        peer: usize,
-        from: *const u8,
-        bytes: usize,
-    ) -> Result<()>;
+    unsafe fn send(&mut self, slot: usize, peer: usize, from: &[Rows]) -> Result<()>;
 
     /// # Safety
     /// The bytes stay writable and unused until the message is complete.
-    unsafe fn receive(&mut self, slot: usize, peer: usize, to: *mut u8, bytes: usize)
-    -> Result<()>;
+    unsafe fn receive(&mut self, slot: usize, peer: usize, to: &[Rows]) -> Result<()>;
 
     /// `None` if the message is not complete. For one that was received, its length.
     fn test(&mut self, slot: usize) -> Result<Option<usize>>;
@@ -73,16 +90,23 @@ pub(super) async fn agree<T>(team: &impl Team, outcome: Result<T>) -> Result<T> 
     if first == [i64::MAX] {
         return outcome;
     }
-    let mut words = vec![i64::MAX; MESSAGE_WORDS];
+    let notations = [Notation::C, Notation::Fortran];
+    let mut words = vec![i64::MAX; notations.len() * MESSAGE_WORDS];
     if let Err(error) = outcome
         && first == [rank]
     {
-        let mut text = error.as_found_by(team.rank()).into_bytes();
-        text.resize(8 * MESSAGE_WORDS, 0);
-        words = text.as_chunks().0.iter().map(|&word| i64::from_le_bytes(word)).collect();
+        for (notation, words) in notations.into_iter().zip(words.chunks_mut(MESSAGE_WORDS)) {
+            let mut text = error.as_found_by(team.rank(), notation).into_bytes();
+            text.resize(8 * MESSAGE_WORDS, 0);
+            words
+                .iter_mut()
+                .zip(text.as_chunks().0)
+                .for_each(|(to, &word)| *to = i64::from_le_bytes(word));
+        }
     }
     team.minimum(&mut words).await?;
+    let own = &words[Notation::current() as usize * MESSAGE_WORDS..][..MESSAGE_WORDS];
     let text: Vec<u8> =
-        words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
+        own.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
     Err(ExchangeError::Agreed(String::from_utf8_lossy(&text).into_owned()))
 }

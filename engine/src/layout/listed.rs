@@ -216,7 +216,10 @@ impl ListedPoints {
         };
         let (low, high) =
             found.filter(|found| found.1 < self.extent.elements()).ok_or(SpaceError::BadList)?;
-        Ok(Layout::placed_in(&self.extent, (low, lower::point_node(self.offsets, high - low + 1))))
+        Ok(Layout::placed_in(
+            &self.extent,
+            (low, lower::point_node(self.offsets, 1, high - low + 1)),
+        ))
     }
 }
 

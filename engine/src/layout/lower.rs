@@ -55,15 +55,15 @@ pub fn points(coordinates: &[u64], dims: &[u64], shift: u64) -> Result<Placed, O
         wide.extend(offsets.map(|at| at - low));
         PointOffsets::Wide(wide)
     };
-    Ok((low.wrapping_sub(shift), point_node(offsets, high - low + 1)))
+    Ok((low.wrapping_sub(shift), point_node(offsets, 1, high - low + 1)))
 }
 
-/// The lowest of the offsets is 0, and the highest is one less than `reach`. Neighbours are merged,
-/// and points that spell out a hyperslab get its loops.
-pub fn point_node(mut offsets: PointOffsets, reach: u64) -> Node {
+/// Runs of `each` elements, of which the lowest starts at 0 and the highest ends at `reach`.
+/// Neighbours are merged, and points that spell out a hyperslab get its loops.
+pub fn point_node(mut offsets: PointOffsets, each: u64, reach: u64) -> Node {
     let (run, regular) = match &mut offsets {
-        PointOffsets::Narrow(list) => merge(list),
-        PointOffsets::Wide(list) => merge(list),
+        PointOffsets::Narrow(list) => merge(list, each),
+        PointOffsets::Wide(list) => merge(list, each),
     };
     regular.unwrap_or_else(|| {
         let table = PointTable { offsets, run, reach, sorted: OnceBox::new() };
@@ -73,9 +73,9 @@ pub fn point_node(mut offsets: PointOffsets, reach: u64) -> Node {
 }
 
 /// Keeps the starts of the longest runs that are all alike. Gives their length, and their loops.
-fn merge<T: Copy + Into<u64>>(list: &mut Vec<T>) -> (u64, Option<Node>) {
+fn merge<T: Copy + Into<u64>>(list: &mut Vec<T>, each: u64) -> (u64, Option<Node>) {
     let mut run = 0;
-    for stretch in list.chunk_by(|&a, &b| a.into() + 1 == b.into()) {
+    for stretch in list.chunk_by(|&a, &b| a.into() + each == b.into()) {
         run = gcd(run, stretch.len() as u64);
         if run == 1 {
             break;
@@ -87,7 +87,7 @@ fn merge<T: Copy + Into<u64>>(list: &mut Vec<T>) -> (u64, Option<Node>) {
         list.truncate(starts);
         list.shrink_to_fit();
     }
-    (run, as_loops(list, run))
+    (run * each, as_loops(list, run * each))
 }
 
 fn as_loops<T: Copy + Into<u64>>(starts: &[T], run: u64) -> Option<Node> {

@@ -14,6 +14,7 @@ mod nest;
 mod node;
 mod overlap;
 mod placement;
+mod reordered;
 mod request;
 mod sequences;
 pub mod typemap;
@@ -133,6 +134,13 @@ impl Layout {
         self.origin..self.end
     }
 
+    /// From the lowest byte to one past the highest, if an element has `size`.
+    #[inline(always)]
+    pub(crate) fn bytes(&self, size: usize) -> Range<isize> {
+        let at = |offset: u64| (offset as usize * size) as isize;
+        self.placement().map_or(at(self.origin)..at(self.end), |placement| placement.bytes.clone())
+    }
+
     #[inline]
     pub(crate) fn is_one_run(&self) -> bool {
         self.root.loops.is_empty()
@@ -183,7 +191,8 @@ impl Layout {
     /// How many different elements are selected.
     pub fn distinct(&self) -> Result<u64, OutOfMemory> {
         let Body::Points(table) = &self.root.body else { return Ok(self.count()) };
-        Ok(table.sorted()?.chunk_by(u64::eq).count() as u64)
+        let gaps = table.sorted()?.windows(2).map(|pair| table.run.min(pair[1] - pair[0]));
+        Ok((table.run + gaps.sum::<u64>()) * (self.count() / self.root.body.count()))
     }
 
     /// Visits the elements of `range`, which is not empty.

@@ -137,8 +137,8 @@ pub struct PointTable {
     pub offsets: PointOffsets,
     pub run: u64,
     pub reach: u64,
-    /// Made when a transfer within one array first needs to search the points. Threads that race
-    /// each make it, because one that waited for another could wait for ever after a `fork`.
+    /// The offsets, made when a transfer within one array first needs to search them. Threads that
+    /// race each make it, because one that waited for another could wait for ever after a `fork`.
     pub sorted: OnceBox<Vec<u64>>,
 }
 
@@ -186,8 +186,8 @@ impl PointTable {
         if let Some(sorted) = self.sorted.get() {
             return Ok(sorted);
         }
-        let mut sorted = vec_for(self.slice(..).count() * self.run as usize)?;
-        sorted.extend(self.iter());
+        let mut sorted = vec_for(self.slice(..).count())?;
+        sorted.extend(self.slice(..).iter());
         sorted.sort_unstable();
         Ok(self.sorted.get_or_init(|| Box::new(sorted)))
     }

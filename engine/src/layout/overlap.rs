@@ -25,16 +25,10 @@ pub fn overlap(a: InMemory, b: InMemory) -> Result<bool, OutOfMemory> {
         array.child(layout.origin, &layout.root.loops, &layout.root.body)
     }
     let (a, b) = (shape(a), shape(b));
-    Ok(match (a.body, b.body) {
-        (Body::Points(mine), Body::Points(theirs)) => {
-            let sorted = theirs.sorted()?;
-            mine.iter().map(|offset| a.run(offset, 1)).any(|point| {
-                let next = sorted.partition_point(|&offset| b.run(offset, 1).end <= point.start);
-                sorted.get(next).is_some_and(|&offset| b.address(offset) < point.end)
-            })
-        }
-        _ => meet(a, b),
-    })
+    if let (Body::Points(_), Body::Points(theirs)) = (a.body, b.body) {
+        theirs.sorted()?;
+    }
+    Ok(meet(a, b))
 }
 
 fn meet(a: Shape, b: Shape) -> bool {
@@ -48,9 +42,18 @@ fn meet(a: Shape, b: Shape) -> bool {
         let turns = 1 - i128::from(theirs.count)..=i128::from(mine.count) - 1;
         return a.one_turn().meets_in_turns(b.one_turn(), a.bytes(mine.stride), turns);
     }
+    if let (Body::Points(mine), Body::Points(theirs), [], []) = (a.body, b.body, a.loops, b.loops) {
+        let Some(sorted) = theirs.sorted.get() else { return meet(b, a) };
+        return mine.slice(..).iter().map(|offset| a.run(offset, mine.run)).any(|run| {
+            let next = sorted.partition_point(|&offset| b.run(offset, theirs.run).end <= run.start);
+            sorted.get(next).is_some_and(|&offset| b.address(offset) < run.end)
+        });
+    }
     // Points cannot be searched, so they are split first, and once.
     let urgency = |shape: &Shape| {
-        (matches!(shape.body, Body::Points(_)), !shape.is_solid(), shape.end - shape.start)
+        let has_points = matches!(shape.body, Body::Points(_));
+        let repeats_points = has_points && !shape.loops.is_empty();
+        (has_points, repeats_points, !shape.is_solid(), shape.end - shape.start)
     };
     if urgency(&a) >= urgency(&b) { a.some_child_meets(b) } else { b.some_child_meets(a) }
 }
@@ -105,7 +108,9 @@ impl<'a> Shape<'a> {
         match self.body {
             // The less urgent `other` is solid too.
             Body::Run(_) => true,
-            Body::Points(table) => table.iter().any(|offset| meet(self.run(offset, 1), other)),
+            Body::Points(table) => {
+                table.slice(..).iter().any(|offset| meet(self.run(offset, table.run), other))
+            }
             Body::Runs(table) => {
                 let next = table.runs.partition_point(|run| starts_before_other(run.offset.into()));
                 let spans =

@@ -1,7 +1,7 @@
 //! One end of a transfer: a buffer, and where in it the elements lie.
 
 use crate::kernel::Step;
-use crate::layout::{Layout, Placement, placed_overlap};
+use crate::layout::{Layout, placed_overlap};
 use crate::memory::OutOfMemory;
 use std::ops::Range;
 
@@ -58,11 +58,11 @@ impl<'a> End<'a> {
 
     #[inline(always)]
     pub fn addresses(&self, range: &Range<u64>) -> Range<*mut u8> {
-        if let Some(Placement { bytes, .. }) = self.layout.and_then(Layout::placement) {
-            return self.base.wrapping_offset(bytes.start)..self.base.wrapping_offset(bytes.end);
-        }
-        let bounds = self.layout.map_or(range.clone(), Layout::bounds);
-        self.element(bounds.start)..self.element(bounds.end)
+        let Some(layout) = self.layout else {
+            return self.element(range.start)..self.element(range.end);
+        };
+        let bytes = layout.bytes(self.size);
+        self.base.wrapping_offset(bytes.start)..self.base.wrapping_offset(bytes.end)
     }
 
     #[inline(never)]

@@ -63,10 +63,14 @@ impl Walk<'_> {
                         if work.takes_list(bytes(run) as usize) =>
                     {
                         self.count_listed(Counter::Points, count);
-                        let (src, dst) = self.addresses(places);
-                        let list = &List::once(D::orient(offsets, &[]), size);
-                        work.run_list(self.floats, src, dst, bytes(run) as usize, list);
-                        Ok(())
+                        let (list, mut packed) =
+                            (&List::once(D::orient(offsets, &[]), size), packed);
+                        loops.each_turn(at, &mut |at| {
+                            let (src, dst) = self.addresses(D::orient(bytes(at), packed));
+                            work.run_list(self.floats, src, dst, bytes(run) as usize, list);
+                            packed += bytes(each);
+                            Ok(())
+                        })
                     }
                     (Leaf::Runs(runs), &Some(Work::Copy(simd))) => {
                         self.count_listed(Counter::Ragged, count);

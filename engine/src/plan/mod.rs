@@ -1,6 +1,7 @@
 //! Two layouts and what is done to each element, checked and scheduled once, and then run whole or
 //! in pieces.
 
+mod bare;
 mod describe;
 mod element;
 mod end;
@@ -21,6 +22,7 @@ mod staged;
 mod transfer;
 mod walk;
 
+pub(crate) use bare::Bare;
 pub use error::PlanError;
 pub use fill::fill;
 pub use kept::Plan;

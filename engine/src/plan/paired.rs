@@ -1,7 +1,8 @@
 //! A transfer as a list of stretches, for callers that move the bytes themselves.
 
 use super::Transfer;
-use crate::layout::{Layout, RunReader};
+use crate::kernel::Block;
+use crate::layout::{Layout, Nest, Part, RunReader, Turns, cut, split_run};
 use std::ops::Range;
 
 /// Elements that are contiguous on both sides. The offsets are bytes from the buffers' starts.
@@ -43,6 +44,31 @@ impl Transfer<'_> {
             }
             Some(run)
         })
+    }
+
+    /// Calls `visit` with the two offsets of each block that `elements` make up, in order, until it
+    /// gives `None`. So does this, unless the transfer is a plan's and copies between regular sides.
+    pub(crate) fn each_block(
+        &self,
+        elements: Range<u64>,
+        mut visit: impl FnMut((isize, isize), Block) -> Option<()>,
+    ) -> Option<()> {
+        let schedule = self.schedule.filter(|it| it.is_paired && self.element.is_copied())?;
+        let Nest { src, dst, ref steps } = *schedule.in_order.as_deref().unwrap_or(&schedule.nest);
+        let ((run, loops), size) = (split_run(steps, self.sizes()), self.sizes().0);
+        let visited = cut((loops, self.count), (src, dst), elements, |at, part| match part {
+            Part::Whole(loops, _) => {
+                let [inner, outer] = loops.plane();
+                loops.each_plane(at, |at| {
+                    visit(at, Block { run: run * size, inner, outer }).ok_or(())
+                })
+            }
+            Part::Within(Range { start, end }) => {
+                let block = Block::one_run((end - start) as usize * size);
+                visit(steps[0].after(at, start), block).ok_or(())
+            }
+        });
+        visited.ok()
     }
 }
 

@@ -132,6 +132,10 @@ impl<'a> Transfer<'a> {
         self.element.sizes
     }
 
+    pub(crate) fn converts(&self) -> bool {
+        self.element.conversion.is_some()
+    }
+
     /// How many elements the transfer moves.
     #[inline(always)]
     pub fn count(&self) -> u64 {
@@ -188,6 +192,22 @@ impl<'a> Transfer<'a> {
                 None => self.run_once(src.cast_mut(), dst, first..first + count),
             }
         }
+    }
+
+    /// [`Self::run_piece`] for the transfer of a plan whose sides are known to share no byte. Unless
+    /// it is `in_order`, the elements are numbered as suits the cache, so no side may be packed.
+    ///
+    /// # Safety
+    /// As for [`Self::run_piece`], with a range that is not empty.
+    pub(crate) unsafe fn run_apart(
+        &self,
+        (src, dst): (*const u8, *mut u8),
+        range: Range<u64>,
+        in_order: bool,
+    ) -> Moved {
+        let (from, to) = &self.ends(src, dst, range.start);
+        // SAFETY: the same contract, and a plan has a schedule.
+        unsafe { self.walk((from, to), range, in_order, Counter::BytesMoved.into()) }
     }
 
     #[inline(never)]
@@ -291,7 +311,7 @@ impl<'a> Transfer<'a> {
     }
 
     /// From the source to a packed copy of it, and from there to the destination.
-    pub(super) fn by_way_of_a_copy(&self) -> [Self; 2] {
+    pub(crate) fn by_way_of_a_copy(&self) -> [Self; 2] {
         let (element, whole) = (self.element.gathered(), Self { schedule: None, ..*self });
         [Self { dst: None, element, ..whole }, Self { src: None, ..whole }]
     }

@@ -49,7 +49,7 @@ macro_rules! point_sides {
 
             fn lower(mut self) -> Result<Placed, OutOfMemory> {
                 let (low, high) = rebase(&mut self).expect("a share has an element");
-                Ok((low, lower::point_node(PointOffsets::$kind(self), high - low + 1)))
+                Ok((low, lower::point_node(PointOffsets::$kind(self), 1, high - low + 1)))
             }
         }
     )*};

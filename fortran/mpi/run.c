@@ -1,0 +1,98 @@
+/* Runs an exchange on the buffers of Fortran's parts. A rank whose argument is refused here still
+ * takes part, with buffers that the C call refuses, so that no other rank waits for it. */
+#include <stdlib.h>
+
+#include "part.h"
+
+/* The lists for so many parts lie on the stack. */
+enum { FEW_PARTS = 64 };
+
+typedef struct {
+    h5slab_memory_t *memories;
+    void **buffers;
+    int64_t *planned_types;
+} lists_t;
+
+/* Fills the lists from `first` on. Of a packed array it reads only the part's first cache line. */
+static bool list(hid_t exchange, parts_t parts, size_t planned, size_t first, lists_t lists) {
+    if (parts.count != planned)
+        return array_refuse(&(array_t){.name = parts.name},
+                            "there are %zu parts, but the exchange was made with %zu", parts.count, planned);
+    for (size_t i = 0; i < parts.count; i++) {
+        const array_t *array = &part_at(parts, i)->array;
+        const h5slab_memory_t *told = &array->memory;
+        array_t copy;
+        if ((!array->name || array->code != lists.planned_types[first + i]) &&
+            !(part_read(parts, i, &copy) && array_is_as_planned(&copy, exchange, first + i)))
+            return false;
+        lists.buffers[first + i] = array->base;
+        lists.memories[first + i] =
+            told->strides ? (h5slab_memory_t){array->strides, array->dims, told->rank, told->element_size}
+                          : (h5slab_memory_t){NULL, told->dims ? &array->count : NULL, 1, told->element_size};
+    }
+    return true;
+}
+
+static herr_t start(hid_t exchange, parts_t have, parts_t want, bool waits) {
+    size_t had, wanted;
+    if (h5slab_exchange_get_counts(exchange, &had, &wanted) < 0) return -1;
+    const size_t count = had + wanted;
+    h5slab_memory_t memories[FEW_PARTS];
+    void *buffers[FEW_PARTS];
+    int64_t planned_types[FEW_PARTS];
+    lists_t lists = {memories, buffers, planned_types};
+    if (count > FEW_PARTS) {
+        lists.memories = malloc(count * (sizeof *memories + sizeof *planned_types + sizeof *buffers));
+        if (lists.memories) {
+            lists.planned_types = (void *)(lists.memories + count);
+            lists.buffers = (void *)(lists.planned_types + count);
+        } else {
+            h5slab_report_error("there is no memory for the lists of parts");
+        }
+    }
+
+    herr_t status = -1;
+    if (lists.memories && h5slab_get_array_tags(exchange, 0, count, lists.planned_types) >= 0 &&
+        list(exchange, have, had, 0, lists) && list(exchange, want, wanted, had, lists)) {
+        status = h5slab_exchange_start(exchange, (const void *const *)lists.buffers, lists.buffers + had,
+                                       lists.memories, lists.memories + had);
+        if (status >= 0 && waits) status = h5slab_exchange_wait(exchange);
+    } else {
+        hid_t cause = H5Eget_current_stack();
+        if (h5slab_exchange_start(exchange, NULL, NULL, NULL, NULL) >= 0 && waits)
+            h5slab_exchange_wait(exchange);
+        H5Eset_current_stack(cause);
+    }
+    if (count > FEW_PARTS) free(lists.memories);
+    return status;
+}
+
+void h5slab_f_exchange_run(hid_t exchange, const CFI_cdesc_t *have, const CFI_cdesc_t *want,
+                           int *hdferr) {
+    int notation = h5slab_use_fortran_notation(1);
+    *hdferr = start(exchange, parts_of(have, "have"), parts_of(want, "want"), true);
+    h5slab_use_fortran_notation(notation);
+}
+
+void h5slab_f_exchange_start(hid_t exchange, const CFI_cdesc_t *have, const CFI_cdesc_t *want,
+                             int *hdferr) {
+    int notation = h5slab_use_fortran_notation(1);
+    *hdferr = start(exchange, parts_of(have, "have"), parts_of(want, "want"), false);
+    h5slab_use_fortran_notation(notation);
+}
+
+static int ended_by(int (*end)(hid_t), hid_t exchange) {
+    int notation = h5slab_use_fortran_notation(1), outcome = end(exchange);
+    h5slab_use_fortran_notation(notation);
+    return outcome;
+}
+
+int h5slab_f_exchange_test(hid_t exchange) { return ended_by(h5slab_exchange_test, exchange); }
+
+void h5slab_f_exchange_wait(hid_t exchange, int *hdferr) {
+    *hdferr = ended_by(h5slab_exchange_wait, exchange);
+}
+
+void h5slab_f_exchange_wait_oldest(hid_t exchange, int *hdferr) {
+    *hdferr = ended_by(h5slab_exchange_wait_oldest, exchange);
+}
