@@ -530,6 +530,18 @@ hid_t h5slab_chunk_plan(const struct h5slab_chunk_t *chunk,
                         const struct h5slab_plan_options_t *options);
 
 /**
+ * For a library that reduces over processes: checks one process's `dst_type`, which must hold no
+ * pointers, and its `options`, which may be null and must leave `op` unset. It copies the options,
+ * of whichever release, into `*known`, whose `size` the caller has set. `*digest` becomes a number
+ * to compare with the other processes'. It covers every property of the type, names included, but
+ * not the order in which members were inserted. Another build of h5slab may give another number.
+ */
+herr_t h5slab_check_reduction(hid_t dst_type,
+                              const struct h5slab_plan_options_t *options,
+                              struct h5slab_plan_options_t *known,
+                              uint64_t *digest);
+
+/**
  * Says what a conversion from `src_type` to `dst_type` involves. `*flags` becomes the sum of those
  * that hold among `H5SLAB_CONVERTS`, `H5SLAB_KEEPS_DST`, `H5SLAB_SRC_POINTERS` and
  * `H5SLAB_DST_POINTERS`, so 0 means that copying the bytes does it all. A pair that cannot be

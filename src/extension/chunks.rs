@@ -2,7 +2,8 @@
 
 use super::abi::*;
 use super::memory::Memories;
-use super::plan::{keep, read_options};
+use super::options::read_options;
+use super::plan::keep;
 use super::resolve::{Elements, with_named_sides};
 use crate::abi::{herr_t, hid_t, hsize_t};
 use crate::argument;

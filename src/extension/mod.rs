@@ -3,11 +3,13 @@
 pub mod abi;
 pub mod basic;
 pub mod chunks;
+pub mod collective;
 pub mod connector;
 pub mod exchange;
 pub mod iterate;
 pub(crate) mod memory;
 pub mod nonblocking;
+mod options;
 pub mod packing;
 pub mod packing_options;
 pub mod plan;

@@ -2,8 +2,8 @@
 
 use super::abi::{H5D_refill_func_t, h5slab_plan_options_t};
 use super::memory::Memories;
+use super::options::read_options;
 use super::packing::{check_room, gather, handed_by, refilled_by, scatter_pieces};
-use super::plan::read_options;
 use super::resolve::{Elements, with_transfer};
 use crate::abi::{H5D_gather_func_t, H5D_scatter_func_t, H5S_BLOCK, herr_t, hid_t};
 use crate::argument;

@@ -2,6 +2,7 @@
 
 use super::abi::*;
 use super::memory::{Memories, Memory};
+use super::options::read_options;
 use super::resolve::{Elements, with_transfer};
 use super::transfer::run_whole;
 use crate::abi::{herr_t, hid_t, hsize_t, hssize_t};
@@ -122,41 +123,6 @@ pub unsafe extern "C" fn h5slab_plan_get_info(
         // SAFETY: it is null or has room for the struct.
         unsafe { argument::write(info, found, "info") }.map(|()| 0)
     })
-}
-
-/// Reads the struct of an older or newer release. An option that this one lacks must be unset.
-///
-/// # Safety
-/// `options` is null, or has as many bytes as its first member says.
-pub(super) unsafe fn read_options(
-    options: *const h5slab_plan_options_t,
-) -> Result<h5slab_plan_options_t> {
-    const SIZES: std::ops::RangeInclusive<usize> = size_of::<usize>()..=1024;
-    let mut known = h5slab_plan_options_t::default();
-    if options.is_null() {
-        return Ok(known);
-    }
-    // SAFETY: every release's struct starts with its size.
-    let size = unsafe { options.cast::<usize>().read() };
-    if !SIZES.contains(&size) || !size.is_multiple_of(align_of_val(&known)) {
-        return Err(Failure::bad_value(format_args!(
-            "options->size is {size}; set it to sizeof(h5slab_plan_options_t)"
-        )));
-    }
-    // SAFETY: the caller vouches for `size` bytes.
-    let bytes = unsafe { std::slice::from_raw_parts(options.cast::<u8>(), size) };
-    let (shared, newer) = bytes.split_at(size.min(size_of_val(&known)));
-    if newer.iter().any(|&byte| byte != 0) {
-        return Err(Failure::bad_value(format_args!(
-            "options sets a member past the {} bytes that this release knows",
-            shared.len()
-        )));
-    }
-    // SAFETY: `shared` is no larger than `known`, for whose members any bits are valid.
-    unsafe {
-        (&raw mut known).cast::<u8>().copy_from_nonoverlapping(shared.as_ptr(), shared.len())
-    };
-    Ok(known)
 }
 
 /// Moves all of a plan's elements from `src_buf` to `dst_buf`.

@@ -2,7 +2,7 @@
 
 use super::abi::*;
 use super::memory::Memories;
-use super::plan::read_options;
+use super::options::read_options;
 use super::resolve::{Elements, with_transfer};
 use crate::abi::{H5S_BLOCK, herr_t, hid_t};
 use crate::failure::{Cause, Failure, Result};

@@ -2,7 +2,7 @@
 
 use super::abi::h5slab_plan_options_t;
 use super::memory::Memories;
-use super::plan::read_options;
+use super::options::read_options;
 use super::resolve::{Elements, with_sides, with_transfer};
 use crate::abi::{herr_t, hid_t};
 use crate::failure::Result;
