@@ -23,12 +23,12 @@ SECTIONS = {
     "Moving data": "",
     "Plans": "plan|memory_t|paired_run",
     "Requests": "request|plan_start",
-    "Reductions": "reduce|_OP_",
+    "Reductions": "reduc|_OP_",
     "Selections": "select_|box|_offset|decode_space",
     "Basic elements": "basic_|loop",
     "Connectors": "chunk|_SIDE_|resolve|conversion|CONVERTS|KEEPS|POINTERS|report_error",
     "Exchanges": "exchange|part_t|transport|TRANSPORT|letter|room",
-    "MPI": "_mpi_",
+    "MPI": "_mpi_|_MPI_",
     "Controls and counters": "[cp]var|VAR_|_ERR_|SUCCESS",
 }
 

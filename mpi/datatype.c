@@ -4,9 +4,7 @@
 #include <stdlib.h>
 
 #include "common.h"
-
-/* HDF5 1.14 has no name for this class. */
-enum { CLASS_COMPLEX = H5T_ARRAY + 1 };
+#include "names.h"
 
 /* `length` of `type`, as MPI's constructors take them. */
 typedef struct {
@@ -24,6 +22,7 @@ typedef struct {
 
 typedef struct {
     hid_t space, type;
+    int names;
     const h5slab_loop_t *loops;
     /* By the index of a turn's first part. */
     turn_t *turns;
@@ -61,43 +60,10 @@ static bool make_room(builder_t *b) {
      succeeded(b, #constructor, constructor(__VA_ARGS__, &(b)->made[(b)->num_made])) && \
      (*(out) = (b)->made[(b)->num_made++], true))
 
-/* MPI's name for a basic type, or MPI_DATATYPE_NULL. */
-static MPI_Datatype named_type(hid_t id) {
-    const struct {
-        hid_t id;
-        MPI_Datatype number, pair;
-    } natives[] = {
-        {H5T_NATIVE_DOUBLE, MPI_DOUBLE, MPI_C_DOUBLE_COMPLEX},
-        {H5T_NATIVE_FLOAT, MPI_FLOAT, MPI_C_FLOAT_COMPLEX},
-        {H5T_NATIVE_LDOUBLE, MPI_LONG_DOUBLE, MPI_C_LONG_DOUBLE_COMPLEX},
-        {H5T_NATIVE_INT, MPI_INT, MPI_DATATYPE_NULL},
-        {H5T_NATIVE_UINT, MPI_UNSIGNED, MPI_DATATYPE_NULL},
-        {H5T_NATIVE_LONG, MPI_LONG, MPI_DATATYPE_NULL},
-        {H5T_NATIVE_ULONG, MPI_UNSIGNED_LONG, MPI_DATATYPE_NULL},
-        {H5T_NATIVE_LLONG, MPI_LONG_LONG, MPI_DATATYPE_NULL},
-        {H5T_NATIVE_ULLONG, MPI_UNSIGNED_LONG_LONG, MPI_DATATYPE_NULL},
-        {H5T_NATIVE_SHORT, MPI_SHORT, MPI_DATATYPE_NULL},
-        {H5T_NATIVE_USHORT, MPI_UNSIGNED_SHORT, MPI_DATATYPE_NULL},
-        {H5T_NATIVE_SCHAR, MPI_SIGNED_CHAR, MPI_DATATYPE_NULL},
-        {H5T_NATIVE_UCHAR, MPI_UNSIGNED_CHAR, MPI_DATATYPE_NULL},
-    };
-    int kind = (int)H5Tget_class(id);
-    if (kind == H5T_STRING) return MPI_CHAR;
-    /* Any could pass for a long double whose format is not known. */
-    if (kind == H5T_OPAQUE) return MPI_DATATYPE_NULL;
-    hid_t number = kind == CLASS_COMPLEX ? H5Tget_super(id) : id;
-    MPI_Datatype found = MPI_DATATYPE_NULL;
-    for (size_t i = 0; i < sizeof natives / sizeof *natives && found == MPI_DATATYPE_NULL; i++)
-        if (H5Tequal(number, natives[i].id) > 0)
-            found = kind == CLASS_COMPLEX ? natives[i].pair : natives[i].number;
-    if (kind == CLASS_COMPLEX) H5Tclose(number);
-    return found;
-}
-
 static bool basic_type(builder_t *b, const h5slab_loop_t *loop, MPI_Datatype *out) {
     if (b->basic_id != loop->basic_type) {
         b->basic_id = loop->basic_type;
-        b->basic = named_type(loop->basic_type);
+        b->basic = h5slab_mpi_name_of(loop->basic_type, b->names);
         if (b->basic == MPI_DATATYPE_NULL && loop->size == 1) b->basic = MPI_BYTE;
         /* Strings and opaque types come as single bytes, so the size is a number's. */
         if (b->basic == MPI_DATATYPE_NULL &&
@@ -210,15 +176,25 @@ static herr_t build(const h5slab_loop_t *loops, size_t count, void *builder) {
     return 0;
 }
 
-herr_t h5slab_mpi_type(hid_t space, hid_t type, MPI_Datatype *out) {
-    if (!out) return h5slab_mpi_fail(__func__, "out is a null pointer");
-    if (!h5slab_mpi_is_running(__func__)) return -1;
-    int64_t max_count = h5slab_mpi_control(__func__, "mpi_max_count");
-    builder_t b = {.space = space, .type = type, .basic_id = H5I_INVALID_HID};
+static herr_t make_type(const char *call, hid_t space, hid_t type, int names, MPI_Datatype *out) {
+    if (!out) return h5slab_mpi_fail(call, "out is a null pointer");
+    if (names < H5SLAB_MPI_NAMES_C || names > H5SLAB_MPI_NAMES_FORTRAN_SIZED)
+        return h5slab_mpi_fail(call, "names is %d; it must be one of the H5SLAB_MPI_NAMES_ values", names);
+    if (!h5slab_mpi_is_running(call)) return -1;
+    int64_t max_count = h5slab_mpi_control(call, "mpi_max_count");
+    builder_t b = {.space = space, .type = type, .names = names, .basic_id = H5I_INVALID_HID};
     if (max_count < 0) return -1;
-    if (h5slab_mpi_traced(__func__, h5slab_select_loops(space, type, (hsize_t)max_count, build, &b)))
+    if (h5slab_mpi_traced(call, h5slab_select_loops(space, type, (hsize_t)max_count, build, &b)))
         return -1;
-    if (b.failed_call && !h5slab_mpi_ok(__func__, b.failed_call, b.code)) return -1;
+    if (b.failed_call && !h5slab_mpi_ok(call, b.failed_call, b.code)) return -1;
     *out = b.result;
     return 0;
+}
+
+herr_t h5slab_mpi_type(hid_t space, hid_t type, MPI_Datatype *out) {
+    return make_type(__func__, space, type, H5SLAB_MPI_NAMES_C, out);
+}
+
+herr_t h5slab_mpi_type_with_names(hid_t space, hid_t type, int names, MPI_Datatype *out) {
+    return make_type(__func__, space, type, names, out);
 }

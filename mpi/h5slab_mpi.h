@@ -18,6 +18,19 @@ extern "C" {
  * type that MPI lacks becomes bytes. Free it with MPI_Type_free. A failure leaves *out as it is. */
 herr_t h5slab_mpi_type(hid_t space, hid_t type, MPI_Datatype *out);
 
+/* C's names, such as `MPI_INT`, `MPI_LONG` and `MPI_DOUBLE`. `h5slab_mpi_type` uses them. */
+#define H5SLAB_MPI_NAMES_C 0
+/* `MPI_INT8_T` to `MPI_UINT64_T`. */
+#define H5SLAB_MPI_NAMES_C_SIZED 1
+/* Fortran's default kinds, such as `MPI_INTEGER` and `MPI_DOUBLE_PRECISION`, or else its sized names. */
+#define H5SLAB_MPI_NAMES_FORTRAN 2
+/* Fortran's sized names, such as `MPI_INTEGER4` and `MPI_REAL8`. */
+#define H5SLAB_MPI_NAMES_FORTRAN_SIZED 3
+
+/* `h5slab_mpi_type` with a choice among MPI's names for one kind of number, which `MPI_Accumulate`
+ * tells apart. `names` is an `H5SLAB_MPI_NAMES_` value. A type that has no such name gets C's. */
+herr_t h5slab_mpi_type_with_names(hid_t space, hid_t type, int names, MPI_Datatype *out);
+
 /* Counts the basic elements in one of `type`. Returns 1 if they all have one type, which goes into
  * *basic_type and is never freed. Otherwise it returns 0, and *basic_type becomes
  * MPI_DATATYPE_NULL. A pair such as MPI_DOUBLE_INT is two elements. Either output may be null. */
@@ -45,6 +58,7 @@ herr_t h5slab_mpi_runs(MPI_Datatype type, hsize_t count, hsize_t *position, size
  * `dst_type`, combines them with `op`, an `H5SLAB_OP_` value, and stores the result in the k-th
  * selected destination element on every rank. The ranks may differ in their selections and in
  * `src_type`, but not in count, `dst_type` or `op`. A bad argument on one rank fails on all.
+ * Every rank gets the same bits.
  *
  * The spaces and `options`, which may be null, are as for `h5slab_transfer`, but `options->op` is
  * unset. With `MPI_IN_PLACE` as `src_buf`, a rank's source is its destination. Otherwise the two

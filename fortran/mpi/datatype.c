@@ -8,6 +8,13 @@ void h5slab_f_mpi_type(hid_t space, hid_t type, MPI_Fint *datatype, int *hdferr)
     if (*hdferr >= 0) *datatype = MPI_Type_c2f(made);
 }
 
+void h5slab_f_mpi_type_with_names(hid_t space, hid_t type, MPI_Fint *datatype, int *hdferr,
+                                  int names) {
+    MPI_Datatype made;
+    *hdferr = h5slab_mpi_type_with_names(space, type, names, &made);
+    if (*hdferr >= 0) *datatype = MPI_Type_c2f(made);
+}
+
 void h5slab_f_mpi_basic_count(const MPI_Fint *datatype, hsize_t *count, MPI_Fint *basic_type,
                               int *hdferr) {
     MPI_Datatype basic;

@@ -16,6 +16,10 @@ module h5slab_mpi
 
    integer, parameter :: id = c_int64_t
 
+   ! For h5slab_mpi_type_f: MPI_INT, MPI_INT32_T, MPI_INTEGER or MPI_INTEGER4, and their like.
+   integer(c_int), parameter, public :: H5SLAB_MPI_NAMES_C_F = 0, H5SLAB_MPI_NAMES_C_SIZED_F = 1, &
+         H5SLAB_MPI_NAMES_FORTRAN_F = 2, H5SLAB_MPI_NAMES_FORTRAN_SIZED_F = 3
+
    ! count neighbours of one predefined type, offset bytes from the start of the buffer.
    type, bind(C), public :: h5slab_mpi_run_t
       integer(c_int64_t) :: offset, count
@@ -28,8 +32,9 @@ module h5slab_mpi
       integer(c_int64_t) :: words(62) = 0
    end type
 
-   interface
-      ! Makes a committed datatype of the selected elements. Free it with MPI_Type_free.
+   ! Makes a committed datatype of the selected elements. Free it with MPI_Type_free.
+   ! An optional argument would break the programs that were compiled without it.
+   interface h5slab_mpi_type_f
       subroutine h5slab_mpi_type_f(space, type_id, datatype, hdferr) &
             bind(C, name='h5slab_f_mpi_type')
          import
@@ -38,6 +43,17 @@ module h5slab_mpi
          integer(c_int), intent(out) :: hdferr
       end subroutine
 
+      subroutine type_with_names(space, type_id, datatype, hdferr, names) &
+            bind(C, name='h5slab_f_mpi_type_with_names')
+         import
+         integer(id), value :: space, type_id
+         type(MPI_Datatype), intent(inout) :: datatype
+         integer(c_int), intent(out) :: hdferr
+         integer(c_int), value :: names
+      end subroutine
+   end interface
+
+   interface
       ! Counts the basic elements in one datatype. basic_type is MPI_DATATYPE_NULL if they differ.
       subroutine h5slab_mpi_basic_count_f(datatype, count, basic_type, hdferr) &
             bind(C, name='h5slab_f_mpi_basic_count')

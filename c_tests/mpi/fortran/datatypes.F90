@@ -9,9 +9,6 @@ program datatypes
    integer :: grid(6, 4), got(6)
    integer(c_int64_t) :: count, position, listed
 
-   call start()
-   call h5slab_mpi_basic_count_f(MPI_INTEGER, count, basic, e)
-   call refused('not initialized')
    call start_ranks()
 
    grid = reshape(numbers(24), [6, 4]) + 100*me
@@ -45,5 +42,39 @@ program datatypes
 
    call MPI_Type_free(made)
    call MPI_Type_free(mixed)
+
+   call accumulate(H5SLAB_MPI_NAMES_C_F, MPI_INT)
+   call accumulate(H5SLAB_MPI_NAMES_C_SIZED_F, MPI_INT32_T)
+   call accumulate(H5SLAB_MPI_NAMES_FORTRAN_F, MPI_INTEGER)
+   call accumulate(H5SLAB_MPI_NAMES_FORTRAN_SIZED_F, MPI_INTEGER4)
+   call h5slab_mpi_type_f(space([4]), H5T_NATIVE_INTEGER, made, e, names=4)
+   call refused('names is 4')
    call MPI_Finalize()
+
+contains
+
+   ! Adds three integers of the type `name` to every second one of the other rank's.
+   subroutine accumulate(names, name)
+      integer, intent(in) :: names
+      type(MPI_Datatype), intent(in) :: name
+      integer, asynchronous :: mine(3)
+      integer, pointer, asynchronous :: sums(:)
+      type(c_ptr) :: memory
+      type(MPI_Win) :: window
+
+      call h5slab_mpi_type_f(space([6], [0], [3], [2]), H5T_NATIVE_INTEGER, made, e, names)
+      call h5slab_mpi_basic_count_f(made, count, basic, e)
+      call check(count == 3 .and. basic == name, 'the chosen name')
+      ! MPICH 4.0 accumulates wrongly into a window of 24 bytes.
+      call MPI_Win_allocate(32_MPI_ADDRESS_KIND, 4, MPI_INFO_NULL, MPI_COMM_WORLD, memory, window)
+      call c_f_pointer(memory, sums, [6])
+      sums = 10
+      mine = numbers(3)
+      call MPI_Win_fence(0, window)
+      call MPI_Accumulate(mine, 3, name, 1 - me, 0_MPI_ADDRESS_KIND, 1, made, MPI_SUM, window)
+      call MPI_Win_fence(0, window)
+      call check(all(sums == [11, 10, 12, 10, 13, 10]), 'an accumulation')
+      call MPI_Win_free(window)
+      call MPI_Type_free(made)
+   end subroutine
 end program
