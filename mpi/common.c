@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "running.h"
+
 herr_t h5slab_mpi_fail(const char *call, const char *format, ...) {
     char message[MPI_MAX_ERROR_STRING + 1024];
     int start = snprintf(message, sizeof message, "%s: ", call);
@@ -30,12 +32,16 @@ bool h5slab_mpi_ok(const char *call, const char *what, int code) {
 }
 
 bool h5slab_mpi_is_running(const char *call) {
-    int is_initialized, is_finalized;
-    MPI_Initialized(&is_initialized);
-    MPI_Finalized(&is_finalized);
-    if (is_initialized && !is_finalized) return true;
-    h5slab_mpi_fail(call, "MPI is %s", is_finalized ? "finalized" : "not initialized");
-    return false;
+    const char *why = why_mpi_is_down();
+    return !why || h5slab_mpi_fail(call, "MPI is %s", why) >= 0;
+}
+
+bool h5slab_mpi_can_use(const char *call, MPI_Comm comm) {
+    if (!h5slab_mpi_is_running(call)) return false;
+    if (comm == MPI_COMM_NULL) return h5slab_mpi_fail(call, "comm is MPI_COMM_NULL") >= 0;
+    const char *why = comm == MPI_COMM_WORLD || comm == MPI_COMM_SELF ? why_world_is_down() : NULL;
+    return !why || h5slab_mpi_fail(call, "comm is MPI_COMM_%s, but MPI is %s",
+                                   comm == MPI_COMM_WORLD ? "WORLD" : "SELF", why) >= 0;
 }
 
 int64_t h5slab_mpi_control(const char *call, const char *name) {

@@ -22,8 +22,11 @@ bool h5slab_mpi_ok(const char *call, const char *what, int code);
 /* As in `if (!CALL_MPI(call, MPI_Type_commit, &type)) return -1;`. */
 #define CALL_MPI(call, function, ...) h5slab_mpi_ok(call, #function, function(__VA_ARGS__))
 
-/* Whether MPI is initialized and not yet finalized. If not, reports that; MPI would abort. */
+/* False, with a report, if MPI is known not to run and would abort. With sessions it is not known. */
 bool h5slab_mpi_is_running(const char *call);
+
+/* The same, and that `comm` is neither null nor one that needs the MPI_Init which it lacks. */
+bool h5slab_mpi_can_use(const char *call, MPI_Comm comm);
 
 /* The value of a control, or -1 after reporting that the core library lacks it. */
 int64_t h5slab_mpi_control(const char *call, const char *name);

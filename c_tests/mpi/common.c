@@ -9,7 +9,7 @@ static int commit_nothing(void) {
     return CALL_MPI("commit_nothing", MPI_Type_commit, &type) ? 0 : -1;
 }
 
-static int needs_mpi(void) { return h5slab_mpi_is_running("needs_mpi") ? 0 : -1; }
+static int needs_mpi(void) { return h5slab_mpi_can_use("needs_mpi", MPI_COMM_SELF) ? 0 : -1; }
 
 static int fail_then_close(hid_t space) {
     h5slab_mpi_fail("fail_then_close", "%s of %d", "100%s", 7);

@@ -159,13 +159,7 @@ static void bad_arguments_are_refused(void) {
     CHECK_OK(H5Tclose(vlen));
 }
 
-static void mpi_must_be_running(void) {
-    MPI_Datatype made;
-    CHECK_FAILS(h5slab_mpi_type(SPACE(4), H5T_NATIVE_INT, &made), "not initialized");
-}
-
 int main(void) {
-    RUN(mpi_must_be_running);
     start_ranks();
     RUN(random_pairs_pack_their_leaves);
     RUN(regular_selections_are_nested_vectors);

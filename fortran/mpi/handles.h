@@ -4,21 +4,15 @@
 #define H5SLAB_HANDLES_H
 
 #include <h5slab_mpi.h>
-#include <stdbool.h>
 
-static inline bool is_running(void) {
-    int is_initialized, is_finalized;
-    MPI_Initialized(&is_initialized);
-    MPI_Finalized(&is_finalized);
-    return is_initialized && !is_finalized;
-}
+#include "../../mpi/running.h"
 
 static inline MPI_Comm comm_of(const MPI_Fint *handle) {
-    return is_running() ? MPI_Comm_f2c(*handle) : MPI_COMM_NULL;
+    return why_mpi_is_down() ? MPI_COMM_NULL : MPI_Comm_f2c(*handle);
 }
 
 static inline MPI_Datatype datatype_of(const MPI_Fint *handle) {
-    return is_running() ? MPI_Type_f2c(*handle) : MPI_DATATYPE_NULL;
+    return why_mpi_is_down() ? MPI_DATATYPE_NULL : MPI_Type_f2c(*handle);
 }
 
 #endif
