@@ -17,11 +17,12 @@ typedef struct {
 typedef struct {
     const char *call;
     MPI_Comm comm;
-    int op, root, rank;
+    int op, root, rank, ranks;
     bool has_root, receives;
 
     hsize_t count, per_piece;
     size_t size;
+    uint64_t digest;
     hid_t pack, unpack;
     /* Packing can fail on this rank, or after the comparison on any. */
     bool may_stop;
@@ -33,7 +34,14 @@ typedef struct {
     /* For an operation that is not MPI's own: its plan. */
     hid_t combine;
     bool owns_element, owns_operation;
+    /* The result has the same bits in whichever order MPI takes the ranks. */
+    bool is_exact;
+    /* Room for each rank's count and then its start, if a piece may be shared out. */
+    int *shares;
 } reduction_t;
+
+/* A smaller piece is reduced on one rank, which takes fewer messages than sharing it out. */
+enum { LEAST_SHARED_BYTES = 16 << 10 };
 
 /* ---- The operation ---- */
 
@@ -143,21 +151,6 @@ static bool measure(reduction_t *r, const side_t *src, const side_t *dst,
     return ok;
 }
 
-/* Reads the struct of an older or newer release, as the core does. */
-static bool read_options(const reduction_t *r, const h5slab_plan_options_t *given,
-                         h5slab_plan_options_t *known) {
-    *known = (h5slab_plan_options_t){.size = sizeof *known};
-    if (!given) return true;
-    if (given->size < sizeof given->size || given->size % sizeof given->size || given->size > 1024)
-        return refuse(r, "options->size is wrong; set it to sizeof(h5slab_plan_options_t)");
-    for (size_t at = sizeof *known; at < given->size; at++)
-        if (((const char *)given)[at])
-            return refuse(r, "options sets a member that this release does not know");
-    memcpy(known, given, given->size < sizeof *known ? given->size : sizeof *known);
-    known->size = sizeof *known;
-    return known->op == 0 || refuse(r, "options->op is set; the argument op names the operation");
-}
-
 /* The value that changes no other. Members that the source lacks keep it. */
 static bool make_identity(reduction_t *r, hid_t type) {
     if (!(r->identity = calloc(1, r->size))) return refuse(r, "out of memory for one element");
@@ -166,23 +159,25 @@ static bool make_identity(reduction_t *r, hid_t type) {
     return h5slab_reduce(H5S_ALL, NULL, type, r->identity, type, r->op, &nothing) >= 0;
 }
 
-static bool prepare(reduction_t *r, side_t *src, side_t *dst, int ranks,
-                    const h5slab_plan_options_t *given) {
-    h5slab_plan_options_t options;
-    if (!read_options(r, given, &options)) return false;
+static bool is_shared_out(const reduction_t *r, hsize_t count) {
+    return !r->has_root && !r->is_exact && count >= (hsize_t)r->ranks &&
+           count * r->size >= LEAST_SHARED_BYTES;
+}
+
+static bool prepare(reduction_t *r, side_t *src, side_t *dst, const h5slab_plan_options_t *given) {
+    h5slab_plan_options_t options = {.size = sizeof options};
+    if (h5slab_check_reduction(dst->type, given, &options, &r->digest) < 0) return false;
     src->memory = options.src;
     dst->memory = options.dst;
     if (src->buf == MPI_IN_PLACE) *src = *dst;
-    if (r->has_root && (r->root < 0 || r->root >= ranks)) {
-        h5slab_mpi_fail(r->call, "root is %d, but the communicator has %d ranks", r->root, ranks);
+    if (r->has_root && (r->root < 0 || r->root >= r->ranks)) {
+        h5slab_mpi_fail(r->call, "root is %d, but the communicator has %d ranks", r->root, r->ranks);
         return false;
     }
 
     unsigned flags;
     if (!measure(r, src, dst, options) || h5slab_query_conversion(src->type, dst->type, &flags) < 0)
         return false;
-    if (flags & H5SLAB_DST_POINTERS)
-        return refuse(r, "dst_type holds variable-length data or references, which cannot be reduced");
     if (r->size > INT_MAX) return refuse(r, "dst_type is larger than the limit of INT_MAX bytes");
     if (r->count > 0 && !src->buf) return refuse(r, "the source's buffer is a null pointer");
     if (r->count > 0 && r->receives && !dst->buf) return refuse(r, "dst_buf is a null pointer");
@@ -196,6 +191,10 @@ static bool prepare(reduction_t *r, side_t *src, side_t *dst, int ranks,
     if (!make_operation(r, dst->type)) return false;
     if (!(r->stage = malloc(stages * r->per_piece * r->size)))
         return refuse(r, "out of memory for mpi_staging_bytes");
+    r->is_exact = r->op == H5SLAB_OP_REPLACE || (H5Tget_class(dst->type) == H5T_INTEGER &&
+                                                 H5Tget_precision(dst->type) == CHAR_BIT * r->size);
+    if (is_shared_out(r, r->per_piece) && !(r->shares = calloc(2 * (size_t)r->ranks, sizeof(int))))
+        return refuse(r, "out of memory for a list of the ranks");
 
     if (r->receives && (r->unpack = plan_for(r, *dst, src, dst->type, true, options)) < 0)
         return false;
@@ -215,48 +214,10 @@ static void release(reduction_t *r) {
     h5slab_mpi_close(H5Dplan_close, r->combine);
     free(r->stage);
     free(r->identity);
+    free(r->shares);
 }
 
 /* ---- Comparing the ranks ---- */
-
-static uint64_t mix(uint64_t hash, uint64_t value) {
-    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 29;
-}
-
-/* A digest of what the bytes of a valid type mean. An encoding would not do: it depends on the order
- * in which members were inserted. */
-static uint64_t fingerprint(hid_t type) {
-    H5T_class_t kind = H5Tget_class(type);
-    uint64_t hash = mix(mix(1, (uint64_t)kind), H5Tget_size(type));
-    switch (kind) {
-    case H5T_COMPOUND:
-        for (int members = H5Tget_nmembers(type); members-- > 0;) {
-            hid_t member = H5Tget_member_type(type, (unsigned)members);
-            hash += mix(fingerprint(member), H5Tget_member_offset(type, (unsigned)members));
-            H5Tclose(member);
-        }
-        return hash;
-    case H5T_INTEGER:
-    case H5T_FLOAT:
-    case H5T_BITFIELD:
-        if (kind == H5T_INTEGER) hash = mix(hash, (uint64_t)H5Tget_sign(type));
-        if (kind == H5T_FLOAT) hash = mix(hash, H5Tget_ebias(type));
-        hash = mix(mix(hash, H5Tget_precision(type)), (uint64_t)H5Tget_offset(type));
-        return mix(hash, (uint64_t)H5Tget_order(type));
-    case H5T_STRING:
-    case H5T_OPAQUE:
-    case H5T_TIME:
-    case H5T_REFERENCE:
-        return hash;
-    default: {
-        hid_t base = H5Tget_super(type);
-        hash = mix(hash, fingerprint(base));
-        H5Tclose(base);
-        return hash;
-    }
-    }
-}
 
 /* A rank that has failed keeps its own message. */
 static bool nobody_failed(const reduction_t *r, bool ok, int64_t first_failed, const char *how) {
@@ -265,14 +226,14 @@ static bool nobody_failed(const reduction_t *r, bool ok, int64_t first_failed, c
     return first_failed == INT_MAX;
 }
 
-static bool agree(reduction_t *r, bool ok, hid_t dst_type) {
+static bool agree(reduction_t *r, bool ok) {
     enum { COUNT, OP, ROOT, TYPE, FAILED, PER_PIECE, MAY_STOP, VALUES };
     static const char *const names[] = {"the number of elements", "op", "root"};
     /* The minimum of a value's complement gives its maximum. */
     int64_t least[2][VALUES] = {{[COUNT] = (int64_t)r->count,
                                  [OP] = r->op,
                                  [ROOT] = r->has_root ? r->root : -1,
-                                 [TYPE] = ok ? (int64_t)(fingerprint(dst_type) >> 1) : 0,
+                                 [TYPE] = (int64_t)(r->digest >> 1),
                                  [FAILED] = ok ? INT_MAX : r->rank,
                                  [PER_PIECE] = (int64_t)r->per_piece,
                                  [MAY_STOP] = r->may_stop}};
@@ -315,15 +276,41 @@ static bool pack_piece(const reduction_t *r, const void *src, void *work, hsize_
            nobody_failed(r, ok, failed, "could not convert its elements");
 }
 
-/* MPI's own sums and products are to round as ours do, whatever traps and modes the program has set. */
+/* In MPI_Allreduce several ranks compute the same element, each in an order of its own, and that
+ * shows in the sign of a zero, in which NaN wins and in padding. Here one rank computes it for all. */
+static bool allreduce(const reduction_t *r, char *work, int count) {
+    if (r->is_exact)
+        return CALL_MPI(r->call, MPI_Allreduce, MPI_IN_PLACE, work, count, r->element, r->operation,
+                        r->comm);
+    if (!is_shared_out(r, (hsize_t)count))
+        return CALL_MPI(r->call, MPI_Reduce, r->rank ? work : MPI_IN_PLACE, r->rank ? NULL : work,
+                        count, r->element, r->operation, 0, r->comm) &&
+               CALL_MPI(r->call, MPI_Bcast, work, count, r->element, 0, r->comm);
+
+    int *counts = r->shares, *starts = counts + r->ranks;
+    for (int rank = 0, start = 0; rank < r->ranks; start += counts[rank++]) {
+        starts[rank] = start;
+        counts[rank] = count / r->ranks + (rank < count % r->ranks);
+    }
+    if (!CALL_MPI(r->call, MPI_Reduce_scatter, MPI_IN_PLACE, work, counts, r->element, r->operation,
+                  r->comm))
+        return false;
+    memmove(work + (size_t)starts[r->rank] * r->size, work, (size_t)counts[r->rank] * r->size);
+    return CALL_MPI(r->call, MPI_Allgatherv, MPI_IN_PLACE, 0, r->element, work, counts, starts,
+                    r->element, r->comm);
+}
+
+/* MPI's own sums and products are to round as ours do, whatever traps and modes the program has set.
+ * Without a root, `own` is `work`. */
 static bool reduce_over_ranks(const reduction_t *r, const void *own, void *work, int count) {
     fenv_t program;
     bool computes = r->element == MPI_DOUBLE || r->element == MPI_FLOAT;
     if (computes) fegetenv(&program), fesetenv(FE_DFL_ENV);
-    int code = r->has_root ? MPI_Reduce(own, work, count, r->element, r->operation, r->root, r->comm)
-                           : MPI_Allreduce(own, work, count, r->element, r->operation, r->comm);
+    bool ok = r->has_root ? CALL_MPI(r->call, MPI_Reduce, own, work, count, r->element, r->operation,
+                                     r->root, r->comm)
+                          : allreduce(r, work, count);
     if (computes) fesetenv(&program);
-    return h5slab_mpi_ok(r->call, r->has_root ? "MPI_Reduce" : "MPI_Allreduce", code);
+    return ok;
 }
 
 static bool reduce_piece(const reduction_t *r, void *src, void *dst, hsize_t first, int count) {
@@ -338,25 +325,24 @@ static bool reduce_piece(const reduction_t *r, void *src, void *dst, hsize_t fir
         ok = (!packs || pack_piece(r, src, own, first, bytes)) && reduce_over_ranks(r, own, work, count);
     } else {
         ok = ((work == own && work != r->stage) || pack_piece(r, src, work, first, bytes)) &&
-             reduce_over_ranks(r, MPI_IN_PLACE, work, count);
+             reduce_over_ranks(r, work, work, count);
     }
     return ok && (work != r->stage || H5Dplan_next(r->unpack, work, dst, &first, bytes) >= 0);
 }
 
 static herr_t run(reduction_t r, side_t src, side_t dst, const h5slab_plan_options_t *options) {
-    int ranks, is_inter;
-    if (!h5slab_mpi_is_running(r.call)) return -1;
-    if (r.comm == MPI_COMM_NULL) return h5slab_mpi_fail(r.call, "comm is MPI_COMM_NULL");
+    int is_inter;
+    if (!h5slab_mpi_can_use(r.call, r.comm)) return -1;
     if (!CALL_MPI(r.call, MPI_Comm_test_inter, r.comm, &is_inter) ||
         !CALL_MPI(r.call, MPI_Comm_rank, r.comm, &r.rank) ||
-        !CALL_MPI(r.call, MPI_Comm_size, r.comm, &ranks))
+        !CALL_MPI(r.call, MPI_Comm_size, r.comm, &r.ranks))
         return -1;
     if (is_inter) return h5slab_mpi_fail(r.call, "comm is an intercommunicator");
 
     r.receives = !r.has_root || r.rank == r.root;
     r.pack = r.unpack = r.combine = H5I_INVALID_HID;
-    bool ok = prepare(&r, &src, &dst, ranks, options);
-    ok = agree(&r, ok, dst.type);
+    bool ok = prepare(&r, &src, &dst, options);
+    ok = agree(&r, ok);
     for (hsize_t first = 0; ok && first < r.count; first += r.per_piece) {
         hsize_t left = r.count - first;
         ok = reduce_piece(&r, src.buf, dst.buf, first,

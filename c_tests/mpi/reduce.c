@@ -148,11 +148,20 @@ static void a_fault_on_one_rank_fails_on_all(void) {
         FAILS(two, source, type, sum + is_odd_one, 0, "op differs");
         FAILS(two, source, type, sum, is_odd_one, "root differs");
         FAILS(two, source, is_odd_one ? H5T_NATIVE_FLOAT : type, sum, 0, "dst_type differs");
+        hid_t pair = H5Tcreate(H5T_COMPOUND, 2 * sizeof(int));
+        H5Tinsert(pair, is_odd_one ? "y" : "x", 0, type);
+        H5Tinsert(pair, is_odd_one ? "x" : "y", sizeof(int), type);
+        CHECK_FAILS(h5slab_mpi_allreduce(two, source, pair, two, destination, pair, sum, MPI_COMM_WORLD, NULL),
+                    "dst_type differs");
+        H5Tclose(pair);
     }
     CHECK_FAILS(h5slab_mpi_allreduce(two, source, list, two, destination, list, H5SLAB_OP_REPLACE,
                                      MPI_COMM_WORLD, NULL), "variable-length");
     CHECK_FAILS(h5slab_mpi_allreduce(two, source, type, two, destination, type, sum, MPI_COMM_NULL, NULL),
                 "MPI_COMM_NULL");
+    h5slab_plan_options_t options = {.size = sizeof options, .op = is_odd_one};
+    CHECK_FAILS(h5slab_mpi_allreduce(two, source, type, two, destination, type, sum, MPI_COMM_WORLD, &options),
+                is_odd_one ? "options->op is set" : theirs);
     CHECK_EQ(cells_changed(), 0);
     H5Tclose(list);
 }
