@@ -19,6 +19,7 @@ typedef struct {
 /* The arguments that a type was made with. The numbers are in the order of the constructor's own,
  * whether MPI keeps them as ints, addresses or large counts. */
 typedef struct {
+    MPI_Datatype whole;
     int combiner;
     int64_t *numbers;
     MPI_Datatype *types;
@@ -29,6 +30,9 @@ typedef struct {
     size_t ints, addresses, counts, types;
     int combiner;
 } envelope_t;
+
+/* MPI_COMBINER_VALUE_INDEX need not be a macro. */
+#define HAS_VALUE_INDEX (MPI_VERSION > 4 || (MPI_VERSION == 4 && MPI_SUBVERSION >= 1))
 
 static const h5slab_loop_t NOTHING = {.count = 1};
 
@@ -92,7 +96,18 @@ static bool basic(decoder_t *d, MPI_Datatype type, h5slab_loop_t *out) {
     return true;
 }
 
-/* The pairs of MPI_MINLOC have names, but are structs of two elements. */
+/* A pair of MPI_MINLOC is predefined, but is a struct of two elements that ends with the index. */
+static bool pair(decoder_t *d, MPI_Datatype type, MPI_Datatype value, MPI_Datatype index,
+                 h5slab_loop_t *out) {
+    h5slab_loop_t parts[2];
+    MPI_Count lower, span;
+    if (!basic(d, value, &parts[0]) || !basic(d, index, &parts[1]) ||
+        !CALL_MPI(d->call, MPI_Type_get_true_extent_x, type, &lower, &span))
+        return false;
+    parts[1].offset = (hssize_t)span - (hssize_t)parts[1].size;
+    return group(d, parts, 2, out);
+}
+
 static bool named(decoder_t *d, MPI_Datatype type, h5slab_loop_t *out) {
     const struct {
         MPI_Datatype pair, value, index;
@@ -107,15 +122,8 @@ static bool named(decoder_t *d, MPI_Datatype type, h5slab_loop_t *out) {
         {MPI_2DOUBLE_PRECISION, MPI_DOUBLE_PRECISION, MPI_DOUBLE_PRECISION},
         {MPI_2INTEGER, MPI_INTEGER, MPI_INTEGER},
     };
-    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
-        if (type != pairs[i].pair) continue;
-        h5slab_loop_t parts[2];
-        if (!basic(d, pairs[i].value, &parts[0]) || !basic(d, pairs[i].index, &parts[1]))
-            return false;
-        /* Only a short is followed by padding. */
-        parts[1].offset = (hssize_t)(parts[0].size > parts[1].size ? parts[0].size : parts[1].size);
-        return group(d, parts, 2, out);
-    }
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
+        if (type == pairs[i].pair) return pair(d, type, pairs[i].value, pairs[i].index, out);
     return basic(d, type, out);
 }
 
@@ -146,9 +154,16 @@ static int get_contents(MPI_Datatype type, const envelope_t *n, int *ints, MPI_A
 #endif
 }
 
-static bool is_predefined(int combiner) {
+static bool has_no_parts(int combiner) {
     return combiner == MPI_COMBINER_NAMED || combiner == MPI_COMBINER_F90_REAL ||
            combiner == MPI_COMBINER_F90_COMPLEX || combiner == MPI_COMBINER_F90_INTEGER;
+}
+
+static bool is_predefined(int combiner) {
+#if HAS_VALUE_INDEX
+    if (combiner == MPI_COMBINER_VALUE_INDEX) return true;
+#endif
+    return has_no_parts(combiner);
 }
 
 static void free_contents(contents_t *c) {
@@ -165,7 +180,7 @@ static bool read_contents(decoder_t *d, MPI_Datatype type, const envelope_t *n, 
     int *ints = NULL;
     MPI_Aint *addresses = NULL;
     MPI_Count *counts = NULL;
-    *c = (contents_t){.combiner = n->combiner};
+    *c = (contents_t){.whole = type, .combiner = n->combiner};
     bool ok = (ints = allocate(d, NULL, n->ints, sizeof *ints)) &&
               (addresses = allocate(d, NULL, n->addresses, sizeof *addresses)) &&
               (counts = allocate(d, NULL, n->counts, sizeof *counts)) &&
@@ -294,6 +309,10 @@ static bool combined(decoder_t *d, const contents_t *c, h5slab_loop_t *out) {
         return element(d, c->types[0], out) && subarray(d, n, out);
     case MPI_COMBINER_DARRAY:
         return element(d, c->types[0], out) && darray(d, n, out);
+#if HAS_VALUE_INDEX
+    case MPI_COMBINER_VALUE_INDEX:
+        return pair(d, c->whole, c->types[0], c->types[1], out);
+#endif
     default:
         return h5slab_mpi_fail(d->call, "the type has the unknown combiner %d", c->combiner) >= 0;
     }
@@ -302,7 +321,7 @@ static bool combined(decoder_t *d, const contents_t *c, h5slab_loop_t *out) {
 static bool decode(decoder_t *d, MPI_Datatype type, h5slab_loop_t *out) {
     envelope_t n;
     if (!h5slab_mpi_ok(d->call, "MPI_Type_get_envelope", get_envelope(type, &n))) return false;
-    if (is_predefined(n.combiner)) return named(d, type, out);
+    if (has_no_parts(n.combiner)) return named(d, type, out);
     if (d->depth == MAX_NESTING)
         return h5slab_mpi_fail(d->call, "the type is nested more than %d deep", MAX_NESTING) >= 0;
     contents_t contents;

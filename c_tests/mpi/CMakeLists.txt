@@ -24,12 +24,20 @@ h5slab_add_wrapped_mpi(debian-openmpi mpicc.openmpi)
 h5slab_add_wrapped_mpi(debian-mpich-fortran mpif90.mpich)
 h5slab_add_wrapped_mpi(debian-openmpi-fortran mpif90.openmpi)
 
+# MPICH 5, for what MPI 4.1 adds. Its prefix has an hdf5.h too, which must come after ours.
+set(H5SLAB_HDF5_MPI_PREFIX "$ENV{HDF5_MPI_PREFIX}" CACHE PATH "A parallel HDF5 with its MPICH")
+if(NOT EXISTS "${H5SLAB_HDF5_MPI_PREFIX}/bin/mpicc")
+  message(FATAL_ERROR "The tests need an MPICH in H5SLAB_HDF5_MPI_PREFIX; scripts/test installs and sets it")
+endif()
+h5slab_add_wrapped_mpi(conda-mpich "${H5SLAB_HDF5_MPI_PREFIX}/bin/mpicc")
+
 # The launchers keep to this machine, also as root and with more ranks than cores.
 add_library(mpi_yield MODULE harness/yield.c)
 target_link_libraries(mpi_yield PRIVATE ${CMAKE_DL_LIBS})
 set(hydra_options -launcher fork -iface lo -genv UCX_TLS self,sm -genv MPIR_CVAR_CH4_NETMOD ucx
   -genv LD_PRELOAD $<TARGET_FILE:mpi_yield>)
 set(launch_mpich mpiexec.mpich ${hydra_options})
+set(launch_mpich5 "${H5SLAB_HDF5_MPI_PREFIX}/bin/mpiexec" ${hydra_options})
 set(launch_openmpi mpiexec.openmpi --allow-run-as-root --oversubscribe --bind-to none
   --mca pml ob1 --mca btl self,vader --mca btl_vader_single_copy_mechanism none --mca osc sm
   --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1)
@@ -54,8 +62,8 @@ function(h5slab_run_on_ranks program source mpi)
   endforeach()
 endfunction()
 
-# h5slab_add_mpi_tests(VARIANT BASE_TARGET HARNESS_TARGET MPI MPI_TARGET): libh5slab_mpi as VARIANT,
-# and the C tests as VARIANT.FILE.
+# h5slab_add_mpi_tests(VARIANT BASE_TARGET HARNESS_TARGET MPI MPI_TARGET [FILE...]): libh5slab_mpi as
+# VARIANT, and those C tests or else all as VARIANT.FILE.
 function(h5slab_add_mpi_tests variant base harness mpi mpi_target)
   h5slab_add_mpi_library(${variant} ${base} ${mpi_target})
   add_library(${variant}.harness STATIC harness/ranks.c)
@@ -63,6 +71,9 @@ function(h5slab_add_mpi_tests variant base harness mpi mpi_target)
   target_link_libraries(${variant}.harness PUBLIC ${variant} ${harness})
 
   file(GLOB sources CONFIGURE_DEPENDS *.c)
+  if(ARGN)
+    set(sources ${ARGN})
+  endif()
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM stem)
     add_executable(${variant}.${stem} "${source}")
@@ -74,6 +85,11 @@ endfunction()
 h5slab_add_mpi_tests(mpi-mpich h5slab::h5slab h5slab.harness mpich debian-mpich)
 h5slab_add_mpi_tests(mpi-openmpi h5slab::h5slab h5slab.harness openmpi debian-openmpi)
 h5slab_add_mpi_tests(mpi-hosted hosted-1.14 hosted-1.14.harness mpich debian-mpich)
+h5slab_add_mpi_tests(mpi-mpich5 h5slab::h5slab h5slab.harness mpich5 conda-mpich
+  decode.c names.c same_bits.c sessions.c)
+add_executable(mpi-mpich5.value_index mpi_4_1/value_index.c)
+target_link_libraries(mpi-mpich5.value_index PRIVATE mpi-mpich5.harness)
+h5slab_run_on_ranks(mpi-mpich5.value_index mpi_4_1/value_index.c mpich5)
 
 # h5slab_add_mpi_fortran_tests(VARIANT MPI DEFINITION LIBRARY...): the module over VARIANT and those
 # libraries, and its tests as VARIANT.fortran.FILE.
@@ -93,9 +109,10 @@ function(h5slab_add_mpi_fortran_tests variant mpi definition)
   endforeach()
 endfunction()
 
-h5slab_add_mpi_fortran_tests(mpi-mpich mpich "" h5slab::fortran)
+h5slab_add_mpi_fortran_tests(mpi-mpich mpich TEST_SESSIONS h5slab::fortran)
 h5slab_add_mpi_fortran_tests(mpi-openmpi openmpi "" h5slab::fortran)
-h5slab_add_mpi_fortran_tests(mpi-hosted mpich TEST_HOSTED fortran_hosted-1.14 libhdf5_fortran-1.14)
+h5slab_add_mpi_fortran_tests(mpi-hosted mpich "TEST_HOSTED;TEST_SESSIONS"
+  fortran_hosted-1.14 libhdf5_fortran-1.14)
 
 foreach(mpi IN ITEMS mpich openmpi)
   add_executable(stencil-${mpi} "${PROJECT_SOURCE_DIR}/examples/stencil.c")

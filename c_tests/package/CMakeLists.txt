@@ -1,4 +1,3 @@
-set(H5SLAB_HDF5_MPI_PREFIX "$ENV{HDF5_MPI_PREFIX}" CACHE PATH "A parallel HDF5 with its MPICH")
 set(environment ${launchers}
   "CMAKE=${CMAKE_COMMAND}"
   "CC=${CMAKE_C_COMPILER}"
