@@ -277,25 +277,23 @@ static bool pack_piece(const reduction_t *r, const void *src, void *work, hsize_
 }
 
 /* In MPI_Allreduce several ranks compute the same element, each in an order of its own, and that
- * shows in the sign of a zero, in which NaN wins and in padding. Here one rank computes it for all. */
-static bool allreduce(const reduction_t *r, char *work, int count) {
-    if (r->is_exact)
-        return CALL_MPI(r->call, MPI_Allreduce, MPI_IN_PLACE, work, count, r->element, r->operation,
-                        r->comm);
-    if (!is_shared_out(r, (hsize_t)count))
+ * shows in the sign of a zero, in which NaN wins and in padding. So all take each element from one
+ * rank. MPI_Reduce_scatter would move less, but Open MPI allocates two copies for it in every call,
+ * which can take ten times as long. */
+static bool allreduce(const reduction_t *r, void *work, int count) {
+    if (!r->is_exact && !is_shared_out(r, (hsize_t)count))
         return CALL_MPI(r->call, MPI_Reduce, r->rank ? work : MPI_IN_PLACE, r->rank ? NULL : work,
                         count, r->element, r->operation, 0, r->comm) &&
                CALL_MPI(r->call, MPI_Bcast, work, count, r->element, 0, r->comm);
+    if (!CALL_MPI(r->call, MPI_Allreduce, MPI_IN_PLACE, work, count, r->element, r->operation, r->comm))
+        return false;
+    if (r->is_exact) return true;
 
     int *counts = r->shares, *starts = counts + r->ranks;
     for (int rank = 0, start = 0; rank < r->ranks; start += counts[rank++]) {
         starts[rank] = start;
         counts[rank] = count / r->ranks + (rank < count % r->ranks);
     }
-    if (!CALL_MPI(r->call, MPI_Reduce_scatter, MPI_IN_PLACE, work, counts, r->element, r->operation,
-                  r->comm))
-        return false;
-    memmove(work + (size_t)starts[r->rank] * r->size, work, (size_t)counts[r->rank] * r->size);
     return CALL_MPI(r->call, MPI_Allgatherv, MPI_IN_PLACE, 0, r->element, work, counts, starts,
                     r->element, r->comm);
 }
