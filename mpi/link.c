@@ -149,8 +149,7 @@ static void close_link(void *context) {
 
 /* Collective. The core closes the transport, whatever becomes of the exchange. */
 static bool open_link(const char *call, MPI_Comm comm, bool has_parts, h5slab_transport_t *transport) {
-    if (!h5slab_mpi_is_running(call)) return false;
-    if (comm == MPI_COMM_NULL) return h5slab_mpi_fail(call, "comm is MPI_COMM_NULL") >= 0;
+    if (!h5slab_mpi_can_use(call, comm)) return false;
     link_t *link = calloc(1, sizeof *link);
     seat_t seat;
     if (!h5slab_mpi_take_seat(call, comm, has_parts, link != NULL, &seat)) return free(link), false;

@@ -92,6 +92,13 @@ def fortran_procedure(text: str, name: str) -> str:
     return f"{found[1]} ({arguments}){binding[0] if binding else ''}"
 
 
+def is_defined_beside(source: Path, name: str) -> bool:
+    """Whether another module of the folder makes it public, and `source` only passes it on."""
+    mentions = len(re.findall(rf"\b(?:subroutine|function) {name}\b", source.read_text().lower()))
+    others = (other for other in source.parent.glob("*.[fF]90") if other != source)
+    return not mentions and any(name in other.read_text().lower() for other in others)
+
+
 def fortran_entries(source: Path) -> Iterator[str]:
     text = re.sub(r"&\s*\n", " ", re.sub(r"!.*", "", source.read_text().lower()))
     text = "\n".join(map(squeezed, text.splitlines()))
@@ -106,11 +113,11 @@ def fortran_entries(source: Path) -> Iterator[str]:
             elif derived:
                 yield f"{name}: type ({'; '.join(fortran_variables(derived[1]).values())})"
             elif generic:
-                specifics = r"^(?:module procedure (.*)|subroutine (\w+))"
+                specifics = r"^(?:module procedure (.*)|(?:subroutine|function) (\w+))"
                 for listed, single in re.findall(specifics, generic[1], re.MULTILINE):
                     for specific in fortran_list(listed or single):
                         yield f"{name}: {fortran_procedure(text, specific)}"
-            elif name.startswith("h5"):
+            elif name.startswith("h5") and not is_defined_beside(source, name):
                 yield f"{name}: {fortran_procedure(text, name)}"
 
 

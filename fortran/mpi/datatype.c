@@ -2,10 +2,21 @@
 #include "../ext/descriptor.h"
 #include "handles.h"
 
-void h5slab_f_mpi_type(hid_t space, hid_t type, MPI_Fint *datatype, int *hdferr) {
+void h5slab_f_mpi_type_with_names(hid_t space, hid_t type, MPI_Fint *datatype, int *hdferr,
+                                  int names) {
+    USE_FORTRAN_NOTATION;
     MPI_Datatype made;
-    *hdferr = h5slab_mpi_type(space, type, &made);
+    *hdferr = h5slab_mpi_type_with_names(space, type, names, &made);
     if (*hdferr >= 0) *datatype = MPI_Type_c2f(made);
+}
+
+void h5slab_f_mpi_type(hid_t space, hid_t type, MPI_Fint *datatype, int *hdferr) {
+    h5slab_f_mpi_type_with_names(space, type, datatype, hdferr, H5SLAB_MPI_NAMES_C);
+}
+
+void h5slab_f_mpi_type_by_integer(hid_t space, hid_t type, MPI_Fint *datatype, int *hdferr,
+                                  const int *names) {
+    h5slab_f_mpi_type_with_names(space, type, datatype, hdferr, names ? *names : H5SLAB_MPI_NAMES_C);
 }
 
 void h5slab_f_mpi_basic_count(const MPI_Fint *datatype, hsize_t *count, MPI_Fint *basic_type,
@@ -49,3 +60,6 @@ void h5slab_f_mpi_runs(const MPI_Fint *datatype, int64_t count, hsize_t *positio
                              &batch) >= 0)
         *hdferr = 0;
 }
+
+ALSO_BY_INTEGER(h5slab_f_mpi_basic_count);
+ALSO_BY_INTEGER(h5slab_f_mpi_runs);

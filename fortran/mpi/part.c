@@ -25,8 +25,8 @@ static const char *reorder(array_t *array, const CFI_cdesc_t *buf, const CFI_cde
     return NULL;
 }
 
-room_t h5slab_f_part(hid_t space, hid_t mem_space, const CFI_cdesc_t *buf, const int *array,
-                     const hid_t *buf_type, const CFI_cdesc_t *order) {
+room_t h5slab_f_part_in_order(hid_t space, hid_t mem_space, const CFI_cdesc_t *buf,
+                              const CFI_cdesc_t *order, const int *array, const hid_t *buf_type) {
     room_t room = {.words = {0}};
     part_t *part = &room.part;
     *part = (part_t){.space = space,
@@ -42,8 +42,13 @@ room_t h5slab_f_part(hid_t space, hid_t mem_space, const CFI_cdesc_t *buf, const
     return room;
 }
 
+room_t h5slab_f_part(hid_t space, hid_t mem_space, const CFI_cdesc_t *buf, const int *array,
+                     const hid_t *buf_type) {
+    return h5slab_f_part_in_order(space, mem_space, buf, NULL, array, buf_type);
+}
+
 room_t h5slab_f_field(const CFI_cdesc_t *buf, const hid_t *buf_type) {
-    return h5slab_f_part(H5I_INVALID_HID, H5I_INVALID_HID, buf, NULL, buf_type, NULL);
+    return h5slab_f_part(H5I_INVALID_HID, H5I_INVALID_HID, buf, NULL, buf_type);
 }
 
 bool part_read(parts_t parts, size_t index, array_t *array) {

@@ -98,7 +98,7 @@ static void release(side_t *side) {
 void h5slab_f_exchange_plan(const MPI_Fint *handle, const CFI_cdesc_t *have, const CFI_cdesc_t *want,
                             hid_t *exchange, int *hdferr, const int *op, const int *flags,
                             const boxes_t *have_boxes, const boxes_t *want_boxes) {
-    const int notation = h5slab_use_fortran_notation(1);
+    USE_FORTRAN_NOTATION;
     const bool is_halo = have_boxes && !want_boxes;
     const h5slab_exchange_options_t options = {sizeof options, op ? *op : 0, flags ? (unsigned)*flags : 0};
     const MPI_Comm comm = comm_of(handle);
@@ -127,5 +127,9 @@ void h5slab_f_exchange_plan(const MPI_Fint *handle, const CFI_cdesc_t *have, con
             array_note_type(&sides[side]->arrays[i], *exchange, noted++);
     *hdferr = *exchange < 0 ? -1 : 0;
     release(&had), release(&wanted);
-    h5slab_use_fortran_notation(notation);
+}
+
+void h5slab_f_exchange_create(const MPI_Fint *comm, const CFI_cdesc_t *have, const CFI_cdesc_t *want,
+                              hid_t *exchange, int *hdferr) {
+    h5slab_f_exchange_plan(comm, have, want, exchange, hdferr, NULL, NULL, NULL, NULL);
 }

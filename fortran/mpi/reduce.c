@@ -2,8 +2,8 @@
 #include "../ext/descriptor.h"
 #include "handles.h"
 
-/* Only the module knows where mpi_f08's MPI_IN_PLACE lies, and only C can take its address. */
-void *h5slab_f_in_place(void);
+/* Only the modules know where Fortran's MPI_IN_PLACE lies, and only C can take its address. */
+void *h5slab_f_in_place(void), *h5slab_f_in_place_by_integer(void);
 
 void *h5slab_f_address(void *variable) { return variable; }
 
@@ -14,7 +14,8 @@ void h5slab_f_mpi_reduce(hid_t src_space, const CFI_cdesc_t *src_array, hid_t ds
                          const hid_t *dst_type, const hid_t *dxpl) {
     array_t src = {.type = H5I_INVALID_HID}, dst = {.type = H5I_INVALID_HID};
     bool is_good = array_read(&dst, dst_array, "dst") && array_takes_space(&dst, dst_space);
-    if (src_array->base_addr == h5slab_f_in_place()) {
+    if (src_array->base_addr == h5slab_f_in_place() ||
+        src_array->base_addr == h5slab_f_in_place_by_integer()) {
         src.base = MPI_IN_PLACE;
         is_good = is_good && array_type(&dst, dst_type);
     } else {
@@ -44,3 +45,6 @@ void h5slab_f_mpi_allreduce(hid_t src_space, const CFI_cdesc_t *src, hid_t dst_s
     h5slab_f_mpi_reduce(src_space, src, dst_space, dst, op, NULL, comm, hdferr, src_type, dst_type,
                         dxpl);
 }
+
+ALSO_BY_INTEGER(h5slab_f_mpi_reduce);
+ALSO_BY_INTEGER(h5slab_f_mpi_allreduce);

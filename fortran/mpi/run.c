@@ -34,6 +34,7 @@ static bool list(hid_t exchange, parts_t parts, size_t planned, size_t first, li
 }
 
 static herr_t start(hid_t exchange, parts_t have, parts_t want, bool waits) {
+    USE_FORTRAN_NOTATION;
     size_t had, wanted;
     if (h5slab_exchange_get_counts(exchange, &had, &wanted) < 0) return -1;
     const size_t count = had + wanted;
@@ -69,30 +70,20 @@ static herr_t start(hid_t exchange, parts_t have, parts_t want, bool waits) {
 
 void h5slab_f_exchange_run(hid_t exchange, const CFI_cdesc_t *have, const CFI_cdesc_t *want,
                            int *hdferr) {
-    int notation = h5slab_use_fortran_notation(1);
     *hdferr = start(exchange, parts_of(have, "have"), parts_of(want, "want"), true);
-    h5slab_use_fortran_notation(notation);
 }
 
 void h5slab_f_exchange_start(hid_t exchange, const CFI_cdesc_t *have, const CFI_cdesc_t *want,
                              int *hdferr) {
-    int notation = h5slab_use_fortran_notation(1);
     *hdferr = start(exchange, parts_of(have, "have"), parts_of(want, "want"), false);
-    h5slab_use_fortran_notation(notation);
 }
 
-static int ended_by(int (*end)(hid_t), hid_t exchange) {
-    int notation = h5slab_use_fortran_notation(1), outcome = end(exchange);
-    h5slab_use_fortran_notation(notation);
-    return outcome;
+int h5slab_f_exchange_test(hid_t exchange) {
+    USE_FORTRAN_NOTATION;
+    return h5slab_exchange_test(exchange);
 }
 
-int h5slab_f_exchange_test(hid_t exchange) { return ended_by(h5slab_exchange_test, exchange); }
-
-void h5slab_f_exchange_wait(hid_t exchange, int *hdferr) {
-    *hdferr = ended_by(h5slab_exchange_wait, exchange);
-}
-
-void h5slab_f_exchange_wait_oldest(hid_t exchange, int *hdferr) {
-    *hdferr = ended_by(h5slab_exchange_wait_oldest, exchange);
+herr_t h5slab_f_exchange_wait(hid_t exchange, bool is_for_all) {
+    USE_FORTRAN_NOTATION;
+    return is_for_all ? h5slab_exchange_wait(exchange) : h5slab_exchange_wait_oldest(exchange);
 }

@@ -1,6 +1,7 @@
 //! Reads what a rank asks of an exchange: lists of parts or of boxes, and the options.
 
 use super::abi::*;
+use super::options::read_options;
 use super::reduce::operation;
 use crate::abi::{H5S_ALL, H5S_BLOCK};
 use crate::failure::{Failure, Result};
@@ -64,8 +65,7 @@ pub unsafe fn of_halo(list: List<h5slab_box_t>, options: Options) -> Result<Orde
 
 unsafe fn without_parts(options: Options) -> Result<Order> {
     // SAFETY: the same contract.
-    let h5slab_exchange_options_t { op, flags, .. } =
-        unsafe { argument::growing(options, "options", "h5slab_exchange_options_t") }?;
+    let h5slab_exchange_options_t { op, flags, .. } = unsafe { read_options(options) }?;
     if flags & !(H5SLAB_ALLOW_SHARED | H5SLAB_ALLOW_HOLES) != 0 {
         return Err(Failure::bad_value(format_args!(
             "flags is {flags}; it must be made of the H5SLAB_ALLOW_ values"
@@ -112,7 +112,7 @@ unsafe fn fields(
         argument::buffer(next, name)?;
         let mut add = || {
             // SAFETY: the same contract.
-            let given = unsafe { argument::growing(next, "box", "h5slab_box_t") }?;
+            let given = unsafe { read_options(next) }?;
             let arrays = given.array as usize..given.array as usize + given.fields.max(1) as usize;
             if arrays.end > MAX_ARRAYS {
                 return Err(ExchangeError::ArrayNumber(arrays.end - 1).into());

@@ -2,6 +2,7 @@
 
 use super::abi::*;
 use super::memory::{Memories, Memory};
+use super::options::read_options;
 use super::resolve::{Elements, with_transfer};
 use super::transfer::run_whole;
 use crate::abi::{herr_t, hid_t, hsize_t, hssize_t};
@@ -122,15 +123,6 @@ pub unsafe extern "C" fn h5slab_plan_get_info(
         // SAFETY: it is null or has room for the struct.
         unsafe { argument::write(info, found, "info") }.map(|()| 0)
     })
-}
-
-/// # Safety
-/// As for [`argument::growing`].
-pub(super) unsafe fn read_options(
-    options: *const h5slab_plan_options_t,
-) -> Result<h5slab_plan_options_t> {
-    // SAFETY: the same contract.
-    unsafe { argument::growing(options, "options", "h5slab_plan_options_t") }
 }
 
 /// Moves all of a plan's elements from `src_buf` to `dst_buf`.

@@ -4,6 +4,7 @@ use super::abi::{
     H5SLAB_TRANSPORT_MAX_ROWS, H5SLAB_TRANSPORT_SLOTS, h5slab_letter_t, h5slab_transport_rows_t,
     h5slab_transport_t,
 };
+use super::options::read_options;
 use crate::argument;
 use crate::failure::{self, Failure};
 use core::ffi::{CStr, c_char, c_int, c_void};
@@ -46,7 +47,7 @@ impl Transport {
     pub unsafe fn new(table: *const h5slab_transport_t) -> failure::Result<Self> {
         argument::buffer(table, "transport")?;
         // SAFETY: the same contract. What a short table lacks is null.
-        let table = unsafe { argument::growing(table, "transport", "h5slab_transport_t") }?;
+        let table = unsafe { read_options(table) }?;
         if table.size < std::mem::offset_of!(h5slab_transport_t, shortest_run) {
             return Err(Failure::bad_value(format_args!(
                 "transport->size is {}; set it to sizeof(h5slab_transport_t)",
