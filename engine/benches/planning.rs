@@ -4,10 +4,12 @@
 #[path = "../tests/engine/exchange/ranks.rs"]
 mod ranks;
 
+use h5slab_engine::combine::Operation;
 use h5slab_engine::datatype::{ByteOrder, Datatype};
-use h5slab_engine::exchange::{Part, Settings};
+use h5slab_engine::exchange::{Elements, Order, Part, Patch, Reach, Rules, Settings};
 use h5slab_engine::space::{Axis, Dataspace, SetOp};
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 use std::time::Instant;
 
@@ -42,7 +44,7 @@ const SIDE: u64 = 12_000;
 
 type Triple = [u64; 3];
 /// What one rank has and wants, when the ranks stand in a grid of this shape.
-type Pattern = fn(u64, Triple) -> [Vec<Part>; 2];
+type Pattern = fn(u64, Triple) -> Order;
 
 /// Block number `index` of the cube, when it is cut into a grid of this shape.
 fn block(index: u64, grid: Triple) -> [Axis; 3] {
@@ -58,12 +60,19 @@ fn part(slabs: impl IntoIterator<Item = [Axis; 3]>) -> Vec<Part> {
     let mut space = Dataspace::simple(&[SIDE; 3]).unwrap();
     space.select_none();
     slabs.into_iter().for_each(|axes| space.select_hyperslab(SetOp::Or, &axes).unwrap());
-    let global = space.snapshot().unwrap().clone();
-    let datatype = Datatype::ieee(8, ByteOrder::NATIVE);
-    vec![Part { array: 0, memory: global.clone(), global, datatype }]
+    let global = space.snapshot().unwrap();
+    doubles(Elements::selected(global, global).unwrap())
 }
 
-fn halo(rank: u64, grid: Triple) -> [Vec<Part>; 2] {
+fn doubles(elements: Arc<Elements>) -> Vec<Part> {
+    vec![Part { array: 0, elements, datatype: Datatype::ieee(8, ByteOrder::NATIVE) }]
+}
+
+fn strict(parts: [Vec<Part>; 2]) -> Order {
+    Order { parts, rules: Rules::default() }
+}
+
+fn halo(rank: u64, grid: Triple) -> Order {
     let own = block(rank, grid);
     let faces = (0..3).flat_map(|d| {
         [own[d].start + SIDE - 1, own[d].end()].map(|at| {
@@ -72,18 +81,34 @@ fn halo(rank: u64, grid: Triple) -> [Vec<Part>; 2] {
             face
         })
     });
-    [part([own]), part(faces)]
+    strict([part([own]), part(faces)])
+}
+
+/// Sums the ghost cells, corners too, into their owners.
+fn reverse_halo(rank: u64, grid: Triple) -> Order {
+    let reaches = &block(rank, grid).map(|Axis { start, block: count, .. }| Reach {
+        size: SIDE,
+        start,
+        count,
+        below: 2,
+        above: 2,
+        is_periodic: true,
+        list: None,
+    });
+    let patch = Patch { reaches, order: &[], has_corners: true };
+    let rules = Rules { operation: Some(Operation::Sum), is_reversed: true, ..Rules::default() };
+    Order { parts: [patch.ghosts(), patch.interior()].map(|it| doubles(it.unwrap())), rules }
 }
 
 /// About an eighth of the ranks consume what all produce, in blocks that do not line up.
-fn consumers(rank: u64, grid: Triple) -> [Vec<Part>; 2] {
+fn consumers(rank: u64, grid: Triple) -> Order {
     let fewer = grid.map(|blocks| blocks / 2 + 1);
     let consumer = (rank + fewer.iter().product::<u64>()).checked_sub(grid.iter().product());
-    [part([block(rank, grid)]), part(consumer.map(|index| block(index, fewer)))]
+    strict([part([block(rank, grid)]), part(consumer.map(|index| block(index, fewer)))])
 }
 
-fn pencils(rank: u64, grid: Triple) -> [Vec<Part>; 2] {
-    [part([block(rank, grid)]), part([block(rank, [grid[0], 1, grid[1]])])]
+fn pencils(rank: u64, grid: Triple) -> Order {
+    strict([part([block(rank, grid)]), part([block(rank, [grid[0], 1, grid[1]])])])
 }
 
 #[derive(Clone, Copy, Default)]
@@ -128,8 +153,9 @@ fn main() {
     let slabs = [10, 100, 1000, 10_000].map(|ranks| [ranks, 1, 1]);
     // Each rank meets a whole row of the grid, so all together outgrow one machine sooner.
     let columns = [[2, 5, 1], [10, 10, 1], [25, 40, 1], [50, 80, 1]];
-    let cases: [(&str, Pattern, &[Triple]); 4] = [
+    let cases: [(&str, Pattern, &[Triple]); 5] = [
         ("halo", halo, &blocks),
+        ("reverse", reverse_halo, &blocks),
         ("slab_halo", halo, &slabs),
         ("consumers", consumers, &blocks),
         ("pencils", pencils, &columns),

@@ -1,11 +1,13 @@
 //! Exchanges over random partitions, against a list of who has each element.
 
+mod holders;
 mod network;
+mod patches;
 mod ranks;
 
 use crate::transfers::{Dice, coordinates_of};
 use h5slab_engine::datatype::{ByteOrder, Datatype};
-use h5slab_engine::exchange::{Exchange, Part, Settings};
+use h5slab_engine::exchange::{Buffer, Elements, Exchange, Order, Part, Rules, Settings, Side};
 use h5slab_engine::space::{Axis, Dataspace, PointOp, SetOp, Snapshot};
 use network::Network;
 use std::collections::BTreeSet;
@@ -17,6 +19,8 @@ const UNSET: u8 = 0xee;
 #[derive(Clone)]
 struct Model {
     part: Part,
+    dims: Vec<u64>,
+    in_memory: usize,
     offsets: Vec<(usize, usize)>,
     /// Big-endian `int16`, native `int32` or big-endian `double`.
     size: usize,
@@ -25,7 +29,7 @@ struct Model {
 impl Model {
     /// The buffer when it holds the part in run number `turn`, or else nothing yet.
     fn buffer(&self, turn: Option<usize>) -> Vec<u8> {
-        let mut buffer = vec![UNSET; self.part.memory.extent().elements() as usize * self.size];
+        let mut buffer = vec![UNSET; self.in_memory * self.size];
         for &(global, memory) in &self.offsets {
             let Some(turn) = turn else { break };
             let value = (global + 2000 * self.part.array + 10_000 * turn) as i16;
@@ -82,8 +86,10 @@ fn model(dice: &mut Dice, array: usize, dims: &[u64], mut global: Vec<usize>) ->
     };
     let (space, in_memory) =
         (selection(dice, dims, &global), selection(dice, &memory_dims, &memory));
-    let part = Part { array, global: space, memory: in_memory, datatype };
-    Model { part, offsets: global.into_iter().zip(memory).collect(), size }
+    let part = Part { array, elements: Elements::selected(&space, &in_memory).unwrap(), datatype };
+    let (offsets, in_memory) =
+        (global.into_iter().zip(memory).collect(), in_memory.extent().elements());
+    Model { part, dims: dims.to_vec(), in_memory: in_memory as usize, offsets, size }
 }
 
 fn hyperslab(dice: &mut Dice, dims: &[u64]) -> Vec<usize> {
@@ -134,7 +140,7 @@ fn plan(world: &World, staging: &[usize], shares_memory: bool) -> Vec<Result<Exc
     let parts = |models: &Vec<Model>| models.iter().map(|model| model.part.clone()).collect();
     let given = |rank: usize| {
         (
-            world[rank].each_ref().map(parts),
+            Order { parts: world[rank].each_ref().map(parts), rules: Rules::default() },
             Settings { staging_bytes: staging[rank], shares_memory },
         )
     };
@@ -148,39 +154,74 @@ fn elements(models: &[Model]) -> BTreeSet<(usize, usize)> {
     each.collect()
 }
 
-/// Gives the pairs of ranks between which messages went.
-fn run(
+/// Plans with any settings that stage at least `least` bytes.
+fn plan_orders(dice: &mut Dice, orders: &[Order], least: usize) -> Result<Vec<Exchange>, String> {
+    let settings = Settings {
+        staging_bytes: least * dice.pick(&[1, 3, 20, 1 << 12]),
+        shares_memory: dice.below(2) == 0,
+    };
+    let outcomes =
+        ranks::plan_all(orders.len(), |rank| (orders[rank].clone(), settings), |_, step| step());
+    let errors =
+        BTreeSet::from_iter(outcomes.iter().map(|it| it.as_ref().err().map(|it| it.to_string())));
+    assert_eq!(errors.len(), 1, "{errors:?}");
+    outcomes.into_iter().map(|outcome| outcome.map_err(|error| error.to_string())).collect()
+}
+
+/// Has so many `runs` under way at once, with messages that arrive at random times. `buffer` is told
+/// the run, the rank, and the side and the number of a part.
+fn complete<'a>(
     dice: &mut Dice,
-    world: &World,
     plans: &mut [Exchange],
-    turn: usize,
-) -> BTreeSet<(usize, usize)> {
-    let buffers = |models: &[Model], turn| Vec::from_iter(models.iter().map(|m| m.buffer(turn)));
-    let mut memory = Vec::from_iter(
-        world.iter().map(|[had, wanted]| [buffers(had, Some(turn)), buffers(wanted, None)]),
-    );
+    runs: usize,
+    buffer: impl Fn(usize, usize, Side, usize) -> Buffer<'a>,
+) -> Network {
     let mut network = Network::default();
-    for (rank, (plan, memory)) in plans.iter_mut().zip(&mut memory).enumerate() {
-        network.rank = rank;
-        let [had, wanted] =
-            memory.each_mut().map(|list| Vec::from_iter(list.iter_mut().map(Vec::as_mut_ptr)));
-        // SAFETY: the buffers hold the parts, and are left alone until the run has ended.
-        unsafe { plan.start(&mut network, [&had, &wanted], None) }.unwrap();
-    }
-    let mut rounds = 0..20_000;
-    while plans.iter().any(Exchange::is_under_way) {
+    network.shortest_run = dice.pick(&[1, 8, usize::MAX]);
+    let (mut rounds, mut started) = (0..40_000, vec![0; plans.len()]);
+    while started.iter().any(|&it| it < runs) || plans.iter().any(Exchange::is_under_way) {
         rounds.next().expect("the ranks are deadlocked");
         network.carry(|| dice.below(4) > 0);
         for (rank, plan) in plans.iter_mut().enumerate() {
             network.rank = rank;
-            plan.test(&mut network).unwrap();
+            if started[rank] < runs && dice.below(2) == 0 {
+                let buffer = |side, part, _| Ok(buffer(started[rank], rank, side, part));
+                // SAFETY: the buffers hold the parts, and are left alone until the runs have ended.
+                unsafe { plan.start(&mut network, buffer) }.unwrap();
+                started[rank] += 1;
+            } else {
+                plan.test(&mut network).unwrap();
+            }
         }
     }
     assert!(network.is_quiet());
-    for (sides, memory) in world.iter().zip(memory) {
-        assert_eq!(memory, sides.each_ref().map(|models| buffers(models, Some(turn))));
+    network
+}
+
+/// Three runs at once.
+fn run(dice: &mut Dice, world: &World, plans: &mut [Exchange]) -> Network {
+    let buffers = |models: &[Model], turn| Vec::from_iter(models.iter().map(|m| m.buffer(turn)));
+    let of_turn = |turn| {
+        Vec::from_iter(
+            world.iter().map(|[had, wanted]| [buffers(had, Some(turn)), buffers(wanted, None)]),
+        )
+    };
+    let mut memory = [0, 1, 2].map(of_turn);
+    let addresses = memory.each_mut().map(|ranks| {
+        let each = ranks.iter_mut().map(|sides| {
+            sides.each_mut().map(|it| Vec::from_iter(it.iter_mut().map(Vec::as_mut_ptr)))
+        });
+        Vec::from_iter(each)
+    });
+    let network = complete(dice, plans, 3, |run, rank, side, part| {
+        Buffer::packed(addresses[run][rank][side as usize][part])
+    });
+    for (turn, memory) in memory.into_iter().enumerate() {
+        for (sides, memory) in world.iter().zip(memory) {
+            assert_eq!(memory, sides.each_ref().map(|models| buffers(models, Some(turn))));
+        }
     }
-    network.pairs
+    network
 }
 
 #[test]
@@ -200,9 +241,7 @@ fn wanted_elements_arrive_from_those_who_have_them_within_the_staging() {
         let meeting: BTreeSet<_> = pairs
             .filter(|&(from, to)| from != to && !sets[from][0].is_disjoint(&sets[to][1]))
             .collect();
-        for turn in 0..2 {
-            assert_eq!(run(dice, &world, &mut plans, turn), meeting);
-        }
+        assert_eq!(run(dice, &world, &mut plans).pairs, meeting);
         messages += meeting.len();
     }
     assert!(messages > 5 * CASES);
@@ -217,8 +256,8 @@ fn every_rank_gets_the_same_error() {
         let Some(at) = world[owner][0].iter().position(|had| !had.offsets.is_empty()) else {
             continue;
         };
-        let Model { part, mut offsets, .. } = world[owner][0][at].clone();
-        let (array, mut dims) = (part.array, part.global.extent().dims().to_vec());
+        let Model { part, mut offsets, mut dims, .. } = world[owner][0][at].clone();
+        let array = part.array;
         let (offset, _) = offsets.swap_remove(dice.below(offsets.len() as u64) as usize);
         let element = format!("element {:?} of array {array}", coordinates_of(offset, &dims));
         let fault = dice.below(3) as usize;

@@ -1,17 +1,20 @@
 //! Messages among ranks on one thread. None is buffered, so a wrong order of messages is a deadlock.
 
-use h5slab_engine::exchange::{ExchangeError, Link, SLOTS};
+use h5slab_engine::exchange::{ExchangeError, Link, MOST_BLOCKS, Rows, SLOTS};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 type Result<T> = std::result::Result<T, ExchangeError>;
 
-/// A slot, an address and a length.
-type Posted = (usize, *mut u8, usize);
+/// A slot, and the address of each byte.
+type Posted = (usize, Vec<*mut u8>);
 
 #[derive(Default)]
 pub struct Network {
     /// The rank whose calls come next.
     pub rank: usize,
+    /// What it tells the exchange, and how many messages that has kept from being packed.
+    pub shortest_run: usize,
+    pub unpacked: usize,
     /// The senders and receivers between which a message has gone.
     pub pairs: BTreeSet<(usize, usize)>,
     /// The sends and the receives that wait, by sender and receiver.
@@ -21,8 +24,22 @@ pub struct Network {
 }
 
 impl Network {
-    fn post(&mut self, pair: (usize, usize), end: usize, posted: Posted) -> Result<()> {
-        assert!(posted.0 < SLOTS);
+    fn post(&mut self, pair: (usize, usize), end: usize, slot: usize, list: &[Rows]) -> Result<()> {
+        assert!(slot < SLOTS && list.len() <= MOST_BLOCKS);
+        let mut posted = (slot, Vec::new());
+        for &Rows { start, bytes, counts, strides } in list {
+            assert!(
+                counts == [1, 1] || bytes >= self.shortest_run && strides.iter().all(|&by| by >= 0)
+            );
+            for turn in 0..(counts[0] * counts[1]) as isize {
+                let at =
+                    turn % counts[0] as isize * strides[0] + turn / counts[0] as isize * strides[1];
+                posted
+                    .1
+                    .extend((0..bytes).map(|byte| start.wrapping_offset(at).wrapping_add(byte)));
+            }
+        }
+        self.unpacked += usize::from(list.len() > 1 || !list[0].is_one());
         assert_eq!(self.slots.insert((self.rank, posted.0), None), None, "the slot is in use");
         self.waiting.entry(pair).or_default()[end].push_back(posted);
         Ok(())
@@ -32,11 +49,11 @@ impl Network {
     pub fn carry(&mut self, mut chosen: impl FnMut() -> bool) {
         for (&(sender, receiver), [sends, receives]) in &mut self.waiting {
             while !sends.is_empty() && !receives.is_empty() && chosen() {
-                let (sent, from, bytes) = sends.pop_front().unwrap();
-                let (received, to, room) = receives.pop_front().unwrap();
-                assert!(bytes <= room);
+                let (sent, from) = sends.pop_front().unwrap();
+                let ((received, to), bytes) = (receives.pop_front().unwrap(), from.len());
+                assert!(bytes <= to.len());
                 // SAFETY: both ends vouch for their bytes until the message is complete.
-                unsafe { to.copy_from_nonoverlapping(from, bytes) };
+                to.iter().zip(from).for_each(|(to, from)| unsafe { to.copy_from(from, 1) });
                 self.slots.insert((sender, sent), Some(0));
                 self.slots.insert((receiver, received), Some(bytes));
                 self.pairs.insert((sender, receiver));
@@ -51,24 +68,16 @@ impl Network {
 
 // SAFETY: it copies each message once, into the room of the matching receive.
 unsafe impl Link for Network {
-    unsafe fn send(
-        &mut self,
-        slot: usize,
-        peer: usize,
-        from: *const u8,
-        bytes: usize,
-    ) -> Result<()> {
-        self.post((self.rank, peer), 0, (slot, from.cast_mut(), bytes))
+    fn shortest_run(&self) -> usize {
+        self.shortest_run
     }
 
-    unsafe fn receive(
-        &mut self,
-        slot: usize,
-        peer: usize,
-        to: *mut u8,
-        bytes: usize,
-    ) -> Result<()> {
-        self.post((peer, self.rank), 1, (slot, to, bytes))
+    unsafe fn send(&mut self, slot: usize, peer: usize, from: &[Rows]) -> Result<()> {
+        self.post((self.rank, peer), 0, slot, from)
+    }
+
+    unsafe fn receive(&mut self, slot: usize, peer: usize, to: &[Rows]) -> Result<()> {
+        self.post((peer, self.rank), 1, slot, to)
     }
 
     fn test(&mut self, slot: usize) -> Result<Option<usize>> {

@@ -1,6 +1,6 @@
 //! Any number of ranks that plan on one thread. `benches/planning.rs` uses this too.
 
-use h5slab_engine::exchange::{Exchange, ExchangeError, Letter, Part, Settings, Team, plan};
+use h5slab_engine::exchange::{Exchange, ExchangeError, Letter, Order, Settings, Team, plan};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::pin::Pin;
@@ -95,19 +95,19 @@ unsafe impl Team for Rank<'_> {
     }
 }
 
-/// Plans on every rank, with the parts and the settings that `given` has for it. All that a
+/// Plans on every rank, with the order and the settings that `given` has for it. All that a
 /// rank computes, allocates and frees, it does within the steps that `watch` is given to call.
 pub fn plan_all(
     ranks: usize,
-    given: impl Fn(usize) -> ([Vec<Part>; 2], Settings),
+    given: impl Fn(usize) -> (Order, Settings),
     mut watch: impl FnMut(usize, &mut dyn FnMut()),
 ) -> Vec<Result<Exchange>> {
     let (values, outboxes) = (vec![Vec::new(); ranks], vec![Vec::new(); ranks]);
     let hub = &RefCell::new(Hub { values, inboxes: outboxes.clone(), outboxes, ..Hub::default() });
     let given = &given;
     let planner = |rank| async move {
-        let (parts, settings) = given(rank);
-        plan(&Rank { rank, hub }, Ok(parts), settings).await
+        let (order, settings) = given(rank);
+        plan(&Rank { rank, hub }, Ok(order), settings).await
     };
     let mut planners: Vec<Option<Pin<Box<_>>>> = (0..ranks).map(|_| None).collect();
     let mut outcomes = Vec::with_capacity(ranks);
