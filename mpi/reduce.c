@@ -40,8 +40,9 @@ typedef struct {
     int *shares;
 } reduction_t;
 
-/* A smaller piece is reduced on one rank, which takes fewer messages than sharing it out. */
+/* A smaller slice is reduced on one rank, which takes fewer messages than sharing it out. */
 enum { LEAST_SHARED_BYTES = 16 << 10 };
+enum { SLICE_BYTES = 1 << 20 };
 
 /* ---- The operation ---- */
 
@@ -298,6 +299,17 @@ static bool allreduce(const reduction_t *r, void *work, int count) {
                     r->element, r->comm);
 }
 
+/* MPI allocates about as much as it is given. Were that as large as the stage, glibc would return both
+ * to the system after each call, and faulting them in again takes longer than the reduction. */
+static bool allreduce_in_slices(const reduction_t *r, char *work, int count) {
+    int most = r->size < SLICE_BYTES ? (int)(SLICE_BYTES / r->size) : 1;
+    for (int slice; count > 0; count -= slice, work += (size_t)slice * r->size) {
+        slice = count < most ? count : most;
+        if (!allreduce(r, work, slice)) return false;
+    }
+    return true;
+}
+
 /* MPI's own sums and products are to round as ours do, whatever traps and modes the program has set.
  * Without a root, `own` is `work`. */
 static bool reduce_over_ranks(const reduction_t *r, const void *own, void *work, int count) {
@@ -306,7 +318,7 @@ static bool reduce_over_ranks(const reduction_t *r, const void *own, void *work,
     if (computes) fegetenv(&program), fesetenv(FE_DFL_ENV);
     bool ok = r->has_root ? CALL_MPI(r->call, MPI_Reduce, own, work, count, r->element, r->operation,
                                      r->root, r->comm)
-                          : allreduce(r, work, count);
+                          : allreduce_in_slices(r, work, count);
     if (computes) fesetenv(&program);
     return ok;
 }
