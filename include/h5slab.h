@@ -822,7 +822,8 @@ herr_t h5slab_report_error(const char *message);
 /**
  * For a binding: while `fortran` is not 0, the calling thread's messages number dimensions, elements
  * and the items of lists as Fortran does: the fastest dimension first, and from 1. Returns the value
- * to set again after the call. It cannot fail, and leaves the error stack as it is.
+ * to set again after the call. A callback starts with 0, so that its own calls keep C's numbers. It
+ * cannot fail, and leaves the error stack as it is.
  */
 int h5slab_use_fortran_notation(int fortran);
 

@@ -9,6 +9,7 @@ use h5slab_engine::counter::{self, Counter};
 use h5slab_engine::datatype::Datatype;
 use h5slab_engine::kernel::Simd;
 use h5slab_engine::layout::Layout;
+use h5slab_engine::notation;
 use h5slab_engine::space::Snapshot;
 use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -91,6 +92,7 @@ pub fn enter_keeping_errors<T>(
     failed: T,
     body: impl FnOnce() -> Result<T>,
 ) -> T {
+    let _notation = notation::Call::begin();
     let outcome = catch_unwind(AssertUnwindSafe(body))
         .unwrap_or_else(|_| Err(Failure::new(Cause::Internal, "internal error; please report it")));
     outcome.unwrap_or_else(|failure| {

@@ -3,6 +3,8 @@
 #![forbid(unsafe_code)]
 
 use std::cell::Cell;
+use std::fmt::{self, Display, Formatter};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
@@ -14,7 +16,13 @@ pub enum Notation {
 
 thread_local! {
     static CURRENT: Cell<Notation> = const { Cell::new(Notation::C) };
+    /// What the thread's next [`Call`] adopts.
+    static REQUESTED: Cell<Notation> = const { Cell::new(Notation::C) };
 }
+
+/// Spares a program without Fortran the look at its thread's variables. A thread needs to see only
+/// its own store.
+static WAS_REQUESTED: AtomicBool = AtomicBool::new(false);
 
 impl Notation {
     pub fn current() -> Self {
@@ -25,6 +33,15 @@ impl Notation {
     #[inline]
     pub fn adopt(self) -> Self {
         CURRENT.replace(self)
+    }
+
+    /// Makes it that of the thread's later calls, and gives the one before.
+    #[inline]
+    pub fn request(self) -> Self {
+        if !WAS_REQUESTED.load(Relaxed) {
+            WAS_REQUESTED.store(true, Relaxed);
+        }
+        REQUESTED.replace(self)
     }
 
     /// The number of a dimension, given its place in C's order.
@@ -42,7 +59,74 @@ impl Notation {
     }
 
     /// An item of the argument `list`.
-    pub fn item(self, list: impl std::fmt::Display, index: usize) -> String {
+    pub fn item(self, list: impl Display, index: usize) -> String {
         format!("{list}{}", self.element(&[index as u64]))
+    }
+
+    /// A coordinate in one dimension. Fortran's says what it is, as a hyperslab's start is from 0
+    /// there too.
+    pub(crate) fn coordinate(self, at: u64) -> String {
+        if self == Self::C { at.to_string() } else { format!("subscript {}", subscript(at)) }
+    }
+
+    /// A value for each dimension, given in C's order.
+    pub(crate) fn list<T: Display>(self, values: impl IntoIterator<Item = T>) -> String {
+        let mut values = Vec::from_iter(values.into_iter().map(|value| value.to_string()));
+        if self == Self::Fortran {
+            values.reverse();
+        }
+        format!("[{}]", values.join(", "))
+    }
+}
+
+/// Fortran's integers have a sign, so a subscript below 1 arrives as a huge coordinate.
+pub(crate) fn subscript(at: u64) -> i128 {
+    i128::from(at.cast_signed()) + 1
+}
+
+/// A dimension by its place in C's order. It is shown as its number in the current notation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dimension {
+    index: u32,
+    rank: u32,
+}
+
+impl Dimension {
+    #[inline]
+    pub fn new(index: usize, rank: usize) -> Self {
+        Self { index: index as u32, rank: rank as u32 }
+    }
+}
+
+impl Display for Dimension {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        Notation::current().dimension(self.index as usize, self.rank as usize).fmt(out)
+    }
+}
+
+/// While it lives, the requested notation is the current one, and C's is requested: the calls that
+/// a callback makes may come from another language.
+pub struct Call {
+    requested: Notation,
+    current: Notation,
+}
+
+impl Call {
+    #[inline(always)]
+    pub fn begin() -> Option<Self> {
+        #[inline(never)]
+        fn adopt_requested() -> Call {
+            let requested = REQUESTED.replace(Notation::C);
+            Call { requested, current: requested.adopt() }
+        }
+        WAS_REQUESTED.load(Relaxed).then(adopt_requested)
+    }
+}
+
+impl Drop for Call {
+    #[inline(never)]
+    fn drop(&mut self) {
+        REQUESTED.set(self.requested);
+        self.current.adopt();
     }
 }

@@ -20,9 +20,10 @@ pub unsafe extern "C" fn h5slab_report_error(message: *const c_char) -> herr_t {
 
 /// For a binding: while `fortran` is not 0, the calling thread's messages number dimensions, elements
 /// and the items of lists as Fortran does: the fastest dimension first, and from 1. Returns the value
-/// to set again after the call. It cannot fail, and leaves the error stack as it is.
+/// to set again after the call. A callback starts with 0, so that its own calls keep C's numbers. It
+/// cannot fail, and leaves the error stack as it is.
 #[unsafe(no_mangle)]
 pub extern "C" fn h5slab_use_fortran_notation(fortran: c_int) -> c_int {
     let notation = if fortran == 0 { Notation::C } else { Notation::Fortran };
-    (notation.adopt() == Notation::Fortran).into()
+    (notation.request() == Notation::Fortran).into()
 }

@@ -4,6 +4,7 @@ use super::composite::owned_name;
 use super::limits::{Tally, check_size};
 use super::{Array, Bits, ByteOrder, Class, Datatype, Field, Float, Reference, Text, TypeError};
 use super::{MAX_ARRAY_RANK, MAX_NUMBER_SIZE, MAX_TAG_LEN};
+use crate::notation::Dimension;
 use std::sync::Arc;
 
 const POINTER_SIZE: usize = size_of::<*const u8>();
@@ -73,7 +74,7 @@ impl Datatype {
             return Err(TypeError::Rank(dims.len()));
         }
         if let Some(index) = dims.iter().position(|&dim| dim == 0) {
-            return Err(TypeError::ZeroDimension(index));
+            return Err(TypeError::ZeroDimension(Dimension::new(index, dims.len())));
         }
         let times = |size: usize, &dim: &u64| size.checked_mul(dim.try_into().ok()?);
         let size = dims.iter().try_fold(element.size, times).ok_or(TypeError::TooLarge)?;

@@ -2,6 +2,7 @@
 
 use super::{Kind, MAX_ARRAY_RANK, MAX_DEPTH, MAX_NODES, MAX_NUMBER_SIZE, MAX_SIZE, MAX_TAG_LEN};
 use crate::memory::OutOfMemory;
+use crate::notation::Dimension;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TypeError {
@@ -40,7 +41,7 @@ pub enum TypeError {
     #[error("an array's rank is {0} but must be 1 to {MAX_ARRAY_RANK}")]
     Rank(usize),
     #[error("dimension {0} of the array is 0 but must be positive")]
-    ZeroDimension(usize),
+    ZeroDimension(Dimension),
     #[error("the name is empty")]
     EmptyName,
     #[error("a name or tag holds a zero byte")]

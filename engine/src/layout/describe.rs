@@ -2,15 +2,18 @@
 
 use super::Layout;
 use super::node::{Body, Node};
+use crate::notation::Notation;
 use std::fmt::{Display, Formatter, Result};
 
 impl Display for Layout {
     fn fmt(&self, out: &mut Formatter) -> Result {
         let Self { root, origin, dims, .. } = self;
-        write!(out, "{root}, from element {origin} of an array of {dims:?}")?;
+        let notation = Notation::current();
+        let origin = *origin as u128 + u128::from(notation == Notation::Fortran);
+        write!(out, "{root}, from element {origin} of an array of {}", notation.list(dims.iter()))?;
         let Some(placement) = &self.placement else { return Ok(()) };
         let strides = placement.nest.steps.iter().rev().map(|step| step.src);
-        write!(out, ", at strides of {:?} bytes", strides.collect::<Vec<_>>())
+        write!(out, ", at strides of {} bytes", notation.list(strides))
     }
 }
 

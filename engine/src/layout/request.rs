@@ -1,13 +1,14 @@
 //! The two selections of a read or write, checked against the array that is stored.
 
 use super::Layout;
+use crate::notation::Dimension;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RequestError {
     #[error("the file space has rank {given} but the dataset has rank {rank}")]
     Rank { given: usize, rank: usize },
     #[error("dimension {dimension} of the file space is {given} but the dataset's is {size}")]
-    Size { dimension: usize, given: u64, size: u64 },
+    Size { dimension: Dimension, given: u64, size: u64 },
     #[error("one of the file space and the dataset is null, and the other is a scalar")]
     NullAndScalar,
     #[error("the memory space selects {memory} elements but the file space selects {file}")]
@@ -36,7 +37,10 @@ impl Layout {
             return Err(RequestError::Rank { given: given.len(), rank: dims.len() });
         }
         match given.iter().zip(dims).position(|(given, size)| given != size) {
-            Some(at) => Err(RequestError::Size { dimension: at, given: given[at], size: dims[at] }),
+            Some(at) => {
+                let dimension = Dimension::new(at, dims.len());
+                Err(RequestError::Size { dimension, given: given[at], size: dims[at] })
+            }
             None if file.array_elements() == self.array_elements() => Ok(()),
             None => Err(RequestError::NullAndScalar),
         }

@@ -1,6 +1,7 @@
 //! Evenly spaced blocks along one dimension.
 
 use super::{SpaceError, UNLIMITED};
+use crate::notation::Dimension;
 use smallvec::SmallVec;
 
 /// `count` blocks of `block` coordinates, `stride` apart, from `start` on.
@@ -109,7 +110,8 @@ impl Axis {
 pub(super) fn check_hyperslab(axes: &[Axis]) -> Result<u64, SpaceError> {
     let (mut empty, mut unlimited) = (false, 0);
     let (mut elements, mut overflow) = (Some(1u64), None);
-    for (dimension, axis) in axes.iter().enumerate() {
+    for (index, axis) in axes.iter().enumerate() {
+        let dimension = Dimension::new(index, axes.len());
         let &Axis { start, stride, count, block } = axis;
         if stride == 0 {
             return Err(SpaceError::ZeroStride { dimension });

@@ -3,6 +3,7 @@
 use super::MAX_RANK;
 use crate::control::SELECTION_BYTES;
 use crate::memory::OutOfMemory;
+use crate::notation::{Dimension, Notation, subscript};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -16,17 +17,17 @@ pub enum SpaceError {
     #[error("the dataspace has no extent: it is simple, but has not been given dimensions")]
     NoExtent,
     #[error("the size of dimension {dimension} is unlimited, which only its maximum can be")]
-    UnlimitedSize { dimension: usize },
+    UnlimitedSize { dimension: Dimension },
     #[error("dimension {dimension} has size {size} but its maximum is {maximum}")]
-    AboveMaximum { dimension: usize, size: u64, maximum: u64 },
+    AboveMaximum { dimension: Dimension, size: u64, maximum: u64 },
     #[error("the number of elements overflows 64 bits")]
     CountOverflow,
     #[error("the coordinates of dimension {dimension} overflow 64 bits")]
-    CoordinateOverflow { dimension: usize },
+    CoordinateOverflow { dimension: Dimension },
     #[error("the stride of dimension {dimension} is 0")]
-    ZeroStride { dimension: usize },
+    ZeroStride { dimension: Dimension },
     #[error("the blocks of dimension {dimension} overlap: block is {block} but stride is {stride}")]
-    BlocksOverlap { dimension: usize, block: u64, stride: u64 },
+    BlocksOverlap { dimension: Dimension, block: u64, stride: u64 },
     #[error("only one count or block of a hyperslab can be unlimited")]
     UnlimitedTwice,
     #[error("the selection is unlimited")]
@@ -49,18 +50,18 @@ pub enum SpaceError {
     RanksDiffer(usize, usize),
     #[error("the source selects {src} elements but the destination selects {dst}")]
     CountsDiffer { src: u64, dst: u64 },
-    #[error("in dimension {dimension} the block starts at {first} but ends at {last}")]
-    BlockReversed { dimension: usize, first: u64, last: u64 },
-    #[error("dimension {dimension} selects from {first}, so it cannot move down by {by}")]
-    MovedBelowZero { dimension: usize, first: u64, by: i64 },
+    #[error("in dimension {dimension} the block starts at {} but ends at {}", at(*.first), at(*.last))]
+    BlockReversed { dimension: Dimension, first: u64, last: u64 },
+    #[error("dimension {dimension} selects from {}, so it cannot move down by {by}", at(*.first))]
+    MovedBelowZero { dimension: Dimension, first: u64, by: i64 },
     #[error("{coordinates} coordinates do not make whole points of rank {rank}")]
     PartialPoint { coordinates: usize, rank: usize },
     #[error("nothing is selected, so there are no bounds")]
     NothingSelected,
-    #[error("dimension {dimension} selects up to {last} but the extent is {size}")]
-    PastExtent { dimension: usize, last: u64, size: u64 },
-    #[error("dimension {dimension} selects from {first} but the offset is {offset}")]
-    BeforeOrigin { dimension: usize, first: u64, offset: i64 },
+    #[error("dimension {dimension} selects {}", outside(*.last, *.size))]
+    PastExtent { dimension: Dimension, last: u64, size: u64 },
+    #[error("dimension {dimension} selects from {} but the offset is {offset}", at(*.first))]
+    BeforeOrigin { dimension: Dimension, first: u64, offset: i64 },
     #[error(
         "the operands interleave too finely for the limit of {} bytes (H5SLAB_SELECTION_BYTES)",
         SELECTION_BYTES.get()
@@ -68,4 +69,15 @@ pub enum SpaceError {
     TooIntricate,
     #[error(transparent)]
     OutOfMemory(#[from] OutOfMemory),
+}
+
+fn at(coordinate: u64) -> String {
+    Notation::current().coordinate(coordinate)
+}
+
+fn outside(last: u64, size: u64) -> String {
+    if Notation::current() == Notation::Fortran && subscript(last) < 1 {
+        return format!("{} but the first is 1", at(last));
+    }
+    format!("up to {} but the extent is {size}", at(last))
 }

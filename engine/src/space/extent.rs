@@ -2,6 +2,7 @@
 
 use super::axis::limited_count;
 use super::{MAX_RANK, SpaceError, UNLIMITED};
+use crate::notation::Dimension;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -43,7 +44,8 @@ impl Extent {
         if let Some(max_dims) = max_dims {
             check_maximum(dims, max_dims)?;
         }
-        if let Some(dimension) = dims.iter().position(|&size| size == UNLIMITED) {
+        if let Some(index) = dims.iter().position(|&size| size == UNLIMITED) {
+            let dimension = Dimension::new(index, dims.len());
             return Err(SpaceError::UnlimitedSize { dimension });
         }
         let product = dims.iter().try_fold(1u64, |product, &size| product.checked_mul(size));
@@ -97,8 +99,9 @@ fn check_maximum(dims: &[u64], max_dims: &[u64]) -> Result<(), SpaceError> {
     if max_dims.len() != dims.len() {
         return Err(SpaceError::RankMismatch { given: max_dims.len(), rank: dims.len() });
     }
-    for (dimension, (&size, &maximum)) in dims.iter().zip(max_dims).enumerate() {
+    for (index, (&size, &maximum)) in dims.iter().zip(max_dims).enumerate() {
         if size > maximum {
+            let dimension = Dimension::new(index, dims.len());
             return Err(SpaceError::AboveMaximum { dimension, size, maximum });
         }
     }

@@ -1,6 +1,7 @@
 //! Whether a selection has an element at a point or within a box.
 
 use super::{Axes, Axis, Bounds, Hull, Selection, Snapshot, SpaceError, Spans};
+use crate::notation::Dimension;
 use std::collections::HashSet;
 
 impl Snapshot {
@@ -29,8 +30,9 @@ impl Snapshot {
         if block.len() != rank {
             return Err(SpaceError::RankMismatch { given: block.len(), rank });
         }
-        if let Some(dimension) = block.iter().position(|bounds| bounds.first > bounds.last) {
-            let Bounds { first, last } = block[dimension];
+        if let Some(index) = block.iter().position(|bounds| bounds.first > bounds.last) {
+            let Bounds { first, last } = block[index];
+            let dimension = Dimension::new(index, rank);
             return Err(SpaceError::BlockReversed { dimension, first, last });
         }
         Ok(block.iter().zip(self.acting_offset()).map(|(bounds, by)| bounds.clamped(-by)).collect())

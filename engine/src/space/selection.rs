@@ -1,6 +1,7 @@
 //! A settled selection in its extent.
 
 use super::{Axis, Bounds, Extent, Hull, MAX_RANK, SpaceError, Spans, UNLIMITED};
+use crate::notation::Dimension;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -135,7 +136,8 @@ impl Snapshot {
     }
 
     pub(super) fn moved(&self, mut hull: Hull) -> Result<Hull, SpaceError> {
-        for (dimension, (bounds, &offset)) in hull.iter_mut().zip(self.offset()).enumerate() {
+        for (index, (bounds, &offset)) in hull.iter_mut().zip(self.offset()).enumerate() {
+            let dimension = Dimension::new(index, self.extent.rank());
             if self.count == UNLIMITED && bounds.last == UNLIMITED {
                 let start = Bounds { last: bounds.first, ..*bounds };
                 bounds.first = shifted(dimension, start, offset)?.first;
@@ -149,7 +151,8 @@ impl Snapshot {
     #[inline]
     pub(super) fn check_hull(&self, hull: impl Iterator<Item = Bounds>) -> Result<(), SpaceError> {
         let frame = self.offset().iter().zip(self.extent.dims());
-        for (dimension, (bounds, (&offset, &size))) in hull.zip(frame).enumerate() {
+        for (index, (bounds, (&offset, &size))) in hull.zip(frame).enumerate() {
+            let dimension = Dimension::new(index, self.extent.rank());
             let last = shifted(dimension, bounds, offset)?.last;
             if last >= size {
                 return Err(SpaceError::PastExtent { dimension, last, size });
@@ -160,7 +163,7 @@ impl Snapshot {
 }
 
 #[inline]
-fn shifted(dimension: usize, bounds: Bounds, offset: i64) -> Result<Bounds, SpaceError> {
+fn shifted(dimension: Dimension, bounds: Bounds, offset: i64) -> Result<Bounds, SpaceError> {
     match (bounds.first.checked_add_signed(offset), bounds.last.checked_add_signed(offset)) {
         (Some(first), Some(last)) => Ok(Bounds { first, last }),
         _ if offset < 0 => Err(SpaceError::BeforeOrigin { dimension, first: bounds.first, offset }),

@@ -4,6 +4,7 @@ use super::builder::PairMemo;
 use super::spans::fingerprint;
 use super::{Axis, Selection, Snapshot, SpaceError, Span, Spans, UNLIMITED, points};
 use crate::memory::vec_for;
+use crate::notation::Dimension;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -17,7 +18,9 @@ impl Snapshot {
         if by.len() != hull.len() {
             return Err(SpaceError::RankMismatch { given: by.len(), rank: hull.len() });
         }
-        for (dimension, (bounds, &by)) in hull.iter_mut().zip(by).enumerate() {
+        let rank = by.len();
+        for (index, (bounds, &by)) in hull.iter_mut().zip(by).enumerate() {
+            let dimension = Dimension::new(index, rank);
             let first = bounds.first;
             if i128::from(first) < by.into() {
                 return Err(SpaceError::MovedBelowZero { dimension, first, by });

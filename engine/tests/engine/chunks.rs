@@ -2,6 +2,7 @@
 
 use crate::transfers::{Case, Dice, coordinates_of};
 use h5slab_engine::layout::{ChunkPiece, Layout, SplitError, split_by_chunks};
+use h5slab_engine::notation::Dimension;
 use h5slab_engine::space::{Axis, Dataspace, PointOp, SetOp};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -141,7 +142,10 @@ fn what_cannot_be_split_is_refused() {
     let file = slab(&[4, 4], &[Axis { start: 0, stride: 2, count: 1, block: 2 }; 2]);
     let refusal = |count, chunk| split_by_chunks(&file, &Layout::contiguous(count), chunk).err();
     assert_eq!(refusal(4, &[2]), Some(SplitError::RankMismatch { chunk: 1, file: 2 }));
-    assert_eq!(refusal(4, &[2, 0]), Some(SplitError::EmptyChunk { dimension: 1 }));
+    assert_eq!(
+        refusal(4, &[2, 0]),
+        Some(SplitError::EmptyChunk { dimension: Dimension::new(1, 2) })
+    );
     assert_eq!(refusal(4, &[1 << 32, 1 << 31]), Some(SplitError::ChunkTooLarge));
     assert_eq!(refusal(5, &[2, 2]), Some(SplitError::UnequalCounts { file: 4, memory: 5 }));
 }

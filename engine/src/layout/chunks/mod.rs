@@ -7,6 +7,7 @@ mod regular;
 use super::Layout;
 use super::lower::Placed;
 use crate::memory::OutOfMemory;
+use crate::notation::Dimension;
 use smallvec::SmallVec;
 
 type Dims = SmallVec<[u64; 4]>;
@@ -17,7 +18,7 @@ pub enum SplitError {
     #[error("the chunk has rank {chunk} but the file's dataspace has rank {file}")]
     RankMismatch { chunk: usize, file: usize },
     #[error("dimension {dimension} of the chunk is 0; it must be at least 1")]
-    EmptyChunk { dimension: usize },
+    EmptyChunk { dimension: Dimension },
     #[error("the number of elements in a chunk overflows: the limit is {}", i64::MAX)]
     ChunkTooLarge,
     #[error(
@@ -94,8 +95,8 @@ impl Arrays {
         if chunk.len() != file.dims.len() {
             return Err(SplitError::RankMismatch { chunk: chunk.len(), file: file.dims.len() });
         }
-        if let Some(dimension) = chunk.iter().position(|&size| size == 0) {
-            return Err(SplitError::EmptyChunk { dimension });
+        if let Some(index) = chunk.iter().position(|&size| size == 0) {
+            return Err(SplitError::EmptyChunk { dimension: Dimension::new(index, chunk.len()) });
         }
         let product = chunk.iter().try_fold(1u64, |product, &size| product.checked_mul(size));
         let chunk_elements = product

@@ -6,6 +6,7 @@
 
 use super::EncodingError;
 use crate::memory::{OutOfMemory, vec_for};
+use crate::notation::Dimension;
 use crate::space::{Axes, Axis, Dataspace, SetOp, SpaceError, UNLIMITED};
 use crate::wire::number;
 
@@ -29,12 +30,13 @@ impl BlockList<'_> {
         space.select_none();
         for block in self.blocks() {
             axes.clear();
-            for (dimension, (first, last)) in self.ranges(block).enumerate() {
+            for (index, (first, last)) in self.ranges(block).enumerate() {
                 if last < first {
                     return Err(EncodingError::BackwardBlock { first, last });
                 }
                 // A longer block would read as unlimited.
                 if last >= UNLIMITED - u64::from(first == 0) {
+                    let dimension = Dimension::new(index, self.rank);
                     return Err(SpaceError::CoordinateOverflow { dimension }.into());
                 }
                 axes.push(Axis { start: first, stride: 1, count: 1, block: last - first + 1 });

@@ -1,6 +1,7 @@
 //! Extents, points, offsets and refusals.
 
 use super::{axis, regular, selection, slab};
+use h5slab_engine::notation::Dimension;
 use h5slab_engine::space::{
     Axis, Bounds, Dataspace, Extent, PointOp, Selection, SetOp, SpaceError, UNLIMITED,
 };
@@ -9,8 +10,11 @@ use h5slab_engine::space::{
 fn bad_extents_are_refused() {
     assert_eq!(Extent::new(&[1; 33], None), Err(SpaceError::RankTooHigh(33)));
     assert_eq!(Extent::new(&[1 << 32, 1 << 32], None), Err(SpaceError::CountOverflow));
-    assert_eq!(Extent::new(&[UNLIMITED], None), Err(SpaceError::UnlimitedSize { dimension: 0 }));
-    let above = SpaceError::AboveMaximum { dimension: 1, size: 3, maximum: 2 };
+    assert_eq!(
+        Extent::new(&[UNLIMITED], None),
+        Err(SpaceError::UnlimitedSize { dimension: Dimension::new(0, 1) })
+    );
+    let above = SpaceError::AboveMaximum { dimension: Dimension::new(1, 2), size: 3, maximum: 2 };
     assert_eq!(Extent::new(&[3, 3], Some(&[UNLIMITED, 2])), Err(above));
     assert_eq!(Extent::new(&[1 << 40, 1 << 40, 0], None).unwrap().elements(), 0);
 }
@@ -20,9 +24,15 @@ fn a_refused_hyperslab_changes_nothing() {
     let before = [axis(1, 3, 2, 1)];
     let mut space = slab(&[9], &before);
     for (bad, error) in [
-        (axis(0, 0, 1, 1), SpaceError::ZeroStride { dimension: 0 }),
-        (axis(0, 1, 2, 2), SpaceError::BlocksOverlap { dimension: 0, block: 2, stride: 1 }),
-        (axis(0, 1 << 63, 3, 1), SpaceError::CoordinateOverflow { dimension: 0 }),
+        (axis(0, 0, 1, 1), SpaceError::ZeroStride { dimension: Dimension::new(0, 1) }),
+        (
+            axis(0, 1, 2, 2),
+            SpaceError::BlocksOverlap { dimension: Dimension::new(0, 1), block: 2, stride: 1 },
+        ),
+        (
+            axis(0, 1 << 63, 3, 1),
+            SpaceError::CoordinateOverflow { dimension: Dimension::new(0, 1) },
+        ),
         (axis(0, 2, UNLIMITED, 1), SpaceError::UnlimitedOperand),
     ] {
         assert_eq!(space.select_hyperslab(SetOp::Or, &[bad]), Err(error));

@@ -14,6 +14,7 @@ use crate::hosted::ffi;
 use h5slab_engine::counter::{self, Counter};
 use h5slab_engine::datatype::Kind;
 use h5slab_engine::layout::ChunkPiece;
+use h5slab_engine::notation::Notation;
 use h5slab_engine::space::MAX_RANK;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -49,6 +50,7 @@ pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) ->
         target: &read.target,
         keeps_parts,
         keeps_all: keeps_parts && touched.fit_cache && visit == Visit::Again,
+        notation: Notation::current(),
         shelf: Mutex::new(Shelf { kept, spare: Vec::new() }),
     };
     let mut fetcher = Fetcher { read, decoder: &decoder, boxes: None, missing: 0 };
@@ -159,7 +161,7 @@ impl Fetcher<'_> {
             return self.missing(piece).map(Some);
         }
         if found != size {
-            return Err(damaged(piece, "it does not have the size of a chunk"));
+            return Err(self.decoder.damaged(piece, "it does not have the size of a chunk"));
         }
         Ok(place.is_none().then(|| {
             // SAFETY: they have been read.
@@ -190,12 +192,6 @@ impl Fetcher<'_> {
     }
 }
 
-fn damaged(piece: &ChunkPiece, fault: &str) -> Stop {
-    let origin = &piece.origin[..];
-    let message = format_args!("the chunk that starts at {origin:?} is damaged: {fault}");
-    Stop::Failed(Failure::new(Cause::Damaged, message))
-}
-
 /// Any thread's part.
 struct Decoder<'a> {
     chunks: &'a Chunks,
@@ -204,6 +200,8 @@ struct Decoder<'a> {
     /// Whether to keep the chunks of which the read takes only a part, and the others too.
     keeps_parts: bool,
     keeps_all: bool,
+    /// That of the calling thread.
+    notation: Notation,
     shelf: Mutex<Shelf<'a>>,
 }
 
@@ -222,6 +220,12 @@ impl<'a> Decoder<'a> {
         self.shelf().spare.pop().unwrap_or_default()
     }
 
+    fn damaged(&self, piece: &ChunkPiece, fault: &str) -> Stop {
+        let origin = self.notation.element(&piece.origin);
+        let message = format_args!("the chunk that starts at {origin} is damaged: {fault}");
+        Stop::Failed(Failure::new(Cause::Damaged, message))
+    }
+
     fn finish(&self, Job { piece, chunk }: Job, scratch: &mut Scratch) -> Result<()> {
         let (mut bytes, stored_bytes) = match chunk {
             Chunk::Kept(bytes) => return self.target.take(&piece, &bytes, 0),
@@ -230,7 +234,7 @@ impl<'a> Decoder<'a> {
                 let stored_bytes = bytes.len() as u64;
                 let decoded = self.filters.undo(skipped, self.chunks.bytes, &mut bytes, scratch);
                 decoded.map_err(|error| match error {
-                    Undecoded::Damaged(fault) => damaged(&piece, fault),
+                    Undecoded::Damaged(fault) => self.damaged(&piece, fault),
                     Undecoded::OutOfMemory => Reason::Doubt.into(),
                 })?;
                 counter::add(Counter::ChunksDecoded, (!self.filters.is_empty()).into());
