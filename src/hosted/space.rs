@@ -319,14 +319,15 @@ impl Selection<'_> {
     /// Says where the selection leaves the extent.
     #[cold]
     fn why_invalid(self) -> Failure {
-        self.box_around().and_then(lower).err().unwrap_or_else(|| {
+        self.outline().and_then(lower).err().unwrap_or_else(|| {
             Failure::new(Cause::Dataspace, "HDF5 finds that the selection leaves the extent")
         })
     }
 
-    /// The selection's bounds as a block, with its offset. The host has no call for the offset and
-    /// gives no bounds below zero, so the offset is read from how it moves a far point.
-    fn box_around(self) -> Result<Dataspace> {
+    /// The selection's points, or else its bounds as a block, with its offset. The host has no call
+    /// for the offset and gives no bounds below zero, where Fortran's subscript 0 lies. So the offset
+    /// is read from how it moves a far point.
+    fn outline(self) -> Result<Dataspace> {
         const FAR: u64 = 1 << 62;
         let rank = self.extent.rank();
         let probe = Owned::new(ffi::H5Scopy(self.id), "H5Scopy")?;
@@ -334,9 +335,20 @@ impl Selection<'_> {
         // SAFETY: the list is as long as the highest rank.
         unsafe { ffi::H5Sselect_elements(probe.0, H5S_SELECT_SET, 1, [FAR; MAX_RANK].as_ptr()) };
         let (hull, probed) = super::error::quietly(|| (bounds(unmoved.0), bounds(probe.0)));
-        let ((first, last), offset) = (hull?, probed?.0.map(|at| at.wrapping_sub(FAR) as i64));
+        let offset = probed?.0.map(|at| at.wrapping_sub(FAR) as i64);
         let mut space = Dataspace::new(self.extent.clone());
-        space.select_hyperslab(SetOp::Set, &block(&first[..rank], &last[..rank]))?;
+        if ffi::H5Sget_select_type(self.id) == H5S_SEL_POINTS {
+            let mut points = filled(0, rank * self.count as usize)?;
+            // SAFETY: there is room for every point.
+            let status = unsafe {
+                ffi::H5Sget_select_elem_pointlist(self.id, 0, self.count, points.as_mut_ptr())
+            };
+            succeeded(status, "H5Sget_select_elem_pointlist")?;
+            space.select_points(PointOp::Set, &points)?;
+        } else {
+            let (first, last) = hull?;
+            space.select_hyperslab(SetOp::Set, &block(&first[..rank], &last[..rank]))?;
+        }
         space.set_offset(&offset[..rank])?;
         Ok(space)
     }

@@ -156,6 +156,9 @@ binding::functions! {
         fn H5Sget_select_hyper_blocklist(
             space: hid_t, first: hsize_t, count: hsize_t, corners: *mut hsize_t
         ) -> herr_t;
+        fn H5Sget_select_elem_pointlist(
+            space: hid_t, first: hsize_t, count: hsize_t, points: *mut hsize_t
+        ) -> herr_t;
         fn H5Ssel_iter_get_seq_list(
             iterator: hid_t, max_runs: usize, max_elements: usize, runs: *mut usize,
             elements: *mut usize, offsets: *mut hsize_t, lengths: *mut usize
