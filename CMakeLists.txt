@@ -31,6 +31,7 @@ h5slab_install_pkg_config(h5slab
   LIBRARY h5slab
   INCLUDE_SUBDIRS h5slab
   PRIVATE_LIBS ${H5SLAB_RUST_SYSTEM_LIBS})
+include(cmake/MpiWrappers.cmake)
 include(cmake/Hdf5.cmake)
 include(cmake/Hosted.cmake)
 include(cmake/Launcher.cmake)

@@ -44,7 +44,7 @@ if(HDF5_IS_PARALLEL)
   if(NOT DEFINED MPI_HOME AND NOT DEFINED ENV{MPI_HOME})
     get_filename_component(MPI_HOME "${libhdf5}/../.." ABSOLUTE)
   endif()
-  find_package(MPI QUIET COMPONENTS C)
+  h5slab_find_mpi_for_c()
 
   # With another MPI, everything would link, and crash in the first call that takes a communicator.
   h5slab_mpi_sonames(needed NEEDED "${libhdf5}")

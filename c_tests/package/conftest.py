@@ -35,6 +35,12 @@ def refusal(*command, **variables):
     return " ".join((result.stdout + result.stderr).split())
 
 
+def summary(build, *options, **variables):
+    output = run(CMAKE, "-S", SOURCE, "-B", build, *options, **variables)
+    assert output.count("will build:") == 1
+    return dict(re.findall(r"^ +(\S+) +((?:yes,|no:) .*)", output, re.MULTILINE))
+
+
 def pkg_config(prefix, package, shared=True):
     """The flags for a program that runs as it is, with h5slab's libraries shared or static."""
     query = ["pkg-config", "--cflags", "--libs", *([] if shared else ["--static"]), package]

@@ -1,22 +1,15 @@
 """What configuring says about the optional parts, and about Rust."""
 
 import os
-import re
 import shutil
 import tomllib
 
 import pytest
-from conftest import CMAKE, SOURCE, refusal, run
+from conftest import CMAKE, SOURCE, refusal, summary
 
 MANIFEST = tomllib.loads((SOURCE / "Cargo.toml").read_text())
 OLDEST = MANIFEST["workspace"]["package"]["rust-version"]
 NO_OPTIONAL_PARTS = [f"-DH5SLAB_BUILD_{part}=OFF" for part in ["HOSTED", "FORTRAN", "MPI"]]
-
-
-def summary(build, *options, **variables):
-    output = run(CMAKE, "-S", SOURCE, "-B", build, *options, **variables)
-    assert output.count("will build:") == 1
-    return dict(re.findall(r"^ +(\S+) +((?:yes,|no:) .*)", output, re.MULTILINE))
 
 
 def test_missing_parts_say_what_they_need_and_the_advice_works(tmp_path):
