@@ -95,6 +95,8 @@ def fortran_procedure(text: str, name: str) -> str:
 def fortran_entries(source: Path) -> Iterator[str]:
     text = re.sub(r"&\s*\n", " ", re.sub(r"!.*", "", source.read_text().lower()))
     text = "\n".join(map(squeezed, text.splitlines()))
+    # What a module hands on from another is listed there.
+    handed_on = fortran_list(",".join(re.findall(r"^use \w+, only: (.*)", text, re.MULTILINE)))
     for kind, entities in re.findall(r"^(.*\bpublic\b.*?) :: (.*)", text, re.MULTILINE):
         for name in fortran_list(entities):
             block = rf"{re.escape(name)}\n((?s:.*?))^end"
@@ -110,7 +112,7 @@ def fortran_entries(source: Path) -> Iterator[str]:
                 for listed, single in re.findall(specifics, generic[1], re.MULTILINE):
                     for specific in fortran_list(listed or single):
                         yield f"{name}: {fortran_procedure(text, specific)}"
-            elif name.startswith("h5"):
+            elif name.startswith("h5") and name not in handed_on:
                 yield f"{name}: {fortran_procedure(text, name)}"
 
 

@@ -10,6 +10,7 @@ program read
    integer :: stored(NX, NY)
    double precision, target :: whole(NX, NY), half(NX/2, NY), wide(2*NX, NY)
    integer(hid_t) :: file, set, list, odd
+   integer(c_int64_t) :: reads
    type(c_ptr) :: address
 
    call start()
@@ -20,15 +21,13 @@ program read
    call h5pset_deflate_f(list, 1, e)
    call h5dcreate_f(file, 'x', H5T_STD_I32BE, space([NX, NY]), set, e, list)
    call h5dwrite_f(set, H5T_NATIVE_INTEGER, stored, dims, e)
-   call h5dclose_f(set, e)
-   call h5fclose_f(file, e)
-   call h5fopen_f(path, H5F_ACC_RDONLY_F, file, e)
-   call h5dopen_f(file, 'x', set, e)
+   call reopen(H5F_ACC_RDONLY_F)
    odd = space([NX, NY], [0, 0], [NX/2, NY], [2, 1])
 
    call h5slab_read_f(set, H5T_NATIVE_DOUBLE, whole, e)
    call check(all(nint(whole) == stored), 'a whole dataset')
-   if (reads_taken() /= 1) call fail('HDF5 did the reading')
+   call h5slab_pvar_read_f('reads', reads, e)
+   call check(reads == 1, 'the number of reads that h5slab took')
    call h5slab_read_f(set, H5T_NATIVE_DOUBLE, half, dims, e, space([NX/2, NY]), odd)
    call check(all(nint(half) == stored(1::2, :)), 'the form with dims')
    half = 0
@@ -49,25 +48,41 @@ program read
    call check(all(nint(half) == -1), 'an array that is refused')
    call h5slab_read_f(file, H5T_NATIVE_DOUBLE, whole, e, odd, odd)
    call refused('dataset')
+   call a_damaged_chunk_has_subscripts()
 
 contains
 
-   integer(c_int64_t) function reads_taken()
+   subroutine reopen(access)
+      integer, intent(in) :: access
+
+      call h5dclose_f(set, e)
+      call h5fclose_f(file, e)
+      call h5fopen_f(path, access, file, e)
+      call h5dopen_f(file, 'x', set, e)
+   end subroutine
+
+   subroutine a_damaged_chunk_has_subscripts()
       interface
-         integer(c_int) function find(name, position) bind(C, name='h5slab_pvar_get_index')
+         integer(c_int) function write_chunk(set, dxpl, skipped, origin, size, bytes) bind(C, name='H5Dwrite_chunk')
             import
-            character(kind=c_char), intent(in) :: name(*)
-            integer(c_int), intent(out) :: position
-         end function
-         integer(c_int) function get(position, value) bind(C, name='h5slab_pvar_read')
-            import
-            integer(c_int), value :: position
-            integer(c_int64_t), intent(out) :: value
+            integer(c_int64_t), value :: set, dxpl
+            integer(c_int32_t), value :: skipped
+            integer(c_int64_t), intent(in) :: origin(*)
+            integer(c_size_t), value :: size
+            character(kind=c_char), intent(in) :: bytes(*)
          end function
       end interface
-      integer(c_int) :: position
+      integer :: threads
 
-      if (find('reads'//c_null_char, position) < 0) call fail('no such counter')
-      if (get(position, reads_taken) < 0) call fail('no count')
-   end function
+      call reopen(H5F_ACC_RDWR_F)
+      e = write_chunk(set, H5P_DEFAULT_F, 0, [64_hsize_t, 25_hsize_t], 7_c_size_t, 'damaged')
+      call h5slab_cvar_write_f('thread_bytes', 1, e)
+      do threads = 1, 4
+         ! A second read would go through the cache of HDF5.
+         call reopen(H5F_ACC_RDONLY_F)
+         call h5slab_cvar_write_f('threads', threads, e)
+         call h5slab_read_f(set, H5T_NATIVE_DOUBLE, whole, e)
+         call refused('the chunk that starts at (26, 65) is damaged')
+      end do
+   end subroutine
 end program

@@ -66,43 +66,80 @@ void close_keeping_errors(herr_t (*close)(hid_t), hid_t id) {
     if (errors >= 0) H5Eset_current_stack(errors);
 }
 
+/* No test of a code is a switch, as a compiler may give several names one code. gfortran's codes
+ * hold a class and a kind. */
 static bool is_logical(CFI_type_t code) {
-#ifdef CFI_type_mask
-    /* gfortran has no names for the codes of its wider logicals. */
+#if defined CFI_type_mask
     return (code & CFI_type_mask) == CFI_type_Logical;
+#elif defined IS_FLANG
+    /* The standard has no codes for wide logicals, so flang takes some that no integer needs. */
+    return code == CFI_type_Bool || code == CFI_type_int_least8_t || code == CFI_type_int_least16_t ||
+           code == CFI_type_int_least32_t || code == CFI_type_int_least64_t;
 #else
     return code == CFI_type_Bool;
 #endif
 }
 
-/* Not a switch, as a compiler may give several names one code. */
 static bool is_integer(CFI_type_t code) {
 #ifdef CFI_type_mask
     return (code & CFI_type_mask) == CFI_type_Integer;
 #else
     static const CFI_type_t codes[] = {
         CFI_type_int8_t, CFI_type_int16_t, CFI_type_int32_t, CFI_type_int64_t,
+#ifdef CFI_type_int128_t
+        CFI_type_int128_t,
+#endif
         CFI_type_int_least8_t, CFI_type_int_least16_t, CFI_type_int_least32_t,
         CFI_type_int_least64_t, CFI_type_signed_char, CFI_type_short, CFI_type_int, CFI_type_long,
         CFI_type_long_long};
     for (size_t i = 0; i < sizeof codes / sizeof *codes; i++)
-        if (code == codes[i]) return true;
+        if (code == codes[i]) return !is_logical(code);
     return false;
 #endif
 }
 
+static bool is_character(CFI_type_t code) {
+#if defined CFI_type_mask
+    return (code & CFI_type_mask) == CFI_type_Character;
+#elif defined IS_FLANG
+    return code == CFI_type_char || code == CFI_type_char16_t || code == CFI_type_char32_t;
+#else
+    return code == CFI_type_char;
+#endif
+}
+
+/* A kind of real, and of complex. One with `bits` is not among C's types, and is laid out as in
+ * IEEE 754. */
+typedef struct {
+    CFI_type_t real, as_complex;
+    size_t bits, exponent_bits;
+} real_kind_t;
+
+static const real_kind_t *real_kind(CFI_type_t code) {
+    static const real_kind_t kinds[] = {
+        {CFI_type_float, CFI_type_float_Complex, 0, 0},
+        {CFI_type_double, CFI_type_double_Complex, 0, 0},
+        {CFI_type_long_double, CFI_type_long_double_Complex, 0, 0},
+#ifdef CFI_type_float128
+        {CFI_type_float128, CFI_type_float128_Complex, 128, 15},
+#endif
+#ifdef IS_FLANG
+        {CFI_type_extended_double, CFI_type_extended_double_Complex, 0, 0},
+        {CFI_type_half_float, CFI_type_half_float_Complex, 16, 5},
+        {CFI_type_bfloat, CFI_type_bfloat_Complex, 16, 8},
+#endif
+    };
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (code == kinds[i].real || code == kinds[i].as_complex) return &kinds[i];
+    return NULL;
+}
+
 static const char *type_name(CFI_type_t code) {
+    const real_kind_t *kind = real_kind(code);
+    if (kind) return code == kind->real ? "real" : "complex";
     if (is_integer(code)) return "integer";
     if (is_logical(code)) return "logical";
-    if (code == CFI_type_float || code == CFI_type_double || code == CFI_type_long_double) return "real";
-    if (code == CFI_type_float_Complex || code == CFI_type_double_Complex ||
-        code == CFI_type_long_double_Complex)
-        return "complex";
-#ifdef CFI_type_float128
-    if (code == CFI_type_float128) return "real";
-    if (code == CFI_type_float128_Complex) return "complex";
-#endif
-    return code == CFI_type_struct ? "a derived type" : "character";
+    return is_character(code) ? "character" : "a derived type";
 }
 
 void array_note_type(const array_t *array, hid_t id, size_t index) {
@@ -133,6 +170,9 @@ static hid_t predefined_type(CFI_type_t code, size_t size) {
     if (code == CFI_type_double) return H5T_NATIVE_DOUBLE;
     if (code == CFI_type_float) return H5T_NATIVE_FLOAT;
     if (code == CFI_type_long_double) return H5T_NATIVE_LDOUBLE;
+#ifdef IS_FLANG
+    if (code == CFI_type_extended_double) return H5T_NATIVE_LDOUBLE;
+#endif
     return is_integer(code) ? predefined_integer(size) : H5I_INVALID_HID;
 }
 
@@ -185,26 +225,25 @@ static hid_t new_complex(hid_t part, size_t size) {
     return type;
 }
 
-#ifdef CFI_type_float128
-static hid_t new_binary128(void) {
+static hid_t new_real(const real_kind_t *kind) {
+    if (kind->bits == 0) return H5Tcopy(predefined_type(kind->real, 0));
+    size_t sign = kind->bits - 1, mantissa = sign - kind->exponent_bits;
+    /* The fields must lie within the precision at every step, so the type starts at its widest. */
     hid_t type = new_wide(H5T_NATIVE_DOUBLE, 16);
-    return finished(type, type >= 0 && H5Tset_fields(type, 127, 112, 15, 0, 112) >= 0 &&
-                              H5Tset_ebias(type, 16383) >= 0);
+    return finished(type, type >= 0 &&
+                              H5Tset_fields(type, sign, mantissa, kind->exponent_bits, 0, mantissa) >= 0 &&
+                              H5Tset_ebias(type, ((size_t)1 << (kind->exponent_bits - 1)) - 1) >= 0 &&
+                              H5Tset_precision(type, kind->bits) >= 0 &&
+                              H5Tset_size(type, kind->bits / 8) >= 0);
 }
-#endif
 
 static hid_t new_type(CFI_type_t code, size_t size) {
     if (code == CFI_type_char) return new_string(size);
     if (is_integer(code)) return new_integer(size);
     if (is_logical(code)) return new_logical(size);
-    if (code == CFI_type_float_Complex) return new_complex(H5Tcopy(H5T_NATIVE_FLOAT), size);
-    if (code == CFI_type_double_Complex) return new_complex(H5Tcopy(H5T_NATIVE_DOUBLE), size);
-    if (code == CFI_type_long_double_Complex) return new_complex(H5Tcopy(H5T_NATIVE_LDOUBLE), size);
-#ifdef CFI_type_float128
-    if (code == CFI_type_float128) return new_binary128();
-    if (code == CFI_type_float128_Complex) return new_complex(new_binary128(), size);
-#endif
-    return H5Tcreate(H5T_OPAQUE, size);
+    const real_kind_t *kind = real_kind(code);
+    if (!kind) return H5Tcreate(H5T_OPAQUE, size);
+    return code == kind->real ? new_real(kind) : new_complex(new_real(kind), size);
 }
 
 /* HDF5 has no type for logicals, so programs name an integer. */

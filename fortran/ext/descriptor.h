@@ -6,6 +6,17 @@
 #include <h5slab.h>
 #include <stdbool.h>
 
+/* Only flang's header has this name. */
+#ifdef CFI_type_extended_double
+#define IS_FLANG
+#endif
+
+/* Messages are in Fortran's notation from here to the end of the block. */
+#define USE_FORTRAN_NOTATION \
+    int notation_before __attribute__((cleanup(restore_notation), unused)) = h5slab_use_fortran_notation(1)
+
+static inline void restore_notation(const int *before) { h5slab_use_fortran_notation(*before); }
+
 #pragma GCC visibility push(hidden)
 
 /* An actual argument, with its dimensions in C's order. `memory` points into the struct, so it

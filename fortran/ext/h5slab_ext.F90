@@ -4,6 +4,8 @@
 ! gfortran would copy a section such as p(:)%x.
 module h5slab_ext
    use, intrinsic :: iso_c_binding, only: c_char, c_funloc, c_funptr, c_int, c_int64_t, c_ptr, c_size_t
+   use h5slab_notation
+   use h5slab_variables, only: h5slab_cvar_read_f, h5slab_cvar_write_f, h5slab_pvar_read_f, h5slab_pvar_reset_f
    implicit none
    private
 
@@ -15,6 +17,7 @@ module h5slab_ext
    public :: h5slab_basic_run_t, h5slab_basic_runs_func_t, h5slab_basic_count_f, h5slab_basic_runs_f
    public :: h5slab_transfer_start_f, h5slab_plan_start_f
    public :: h5slab_request_test_f, h5slab_request_wait_f
+   public :: h5slab_cvar_read_f, h5slab_cvar_write_f, h5slab_pvar_read_f, h5slab_pvar_reset_f
 
    integer, parameter :: id = c_int64_t
 
@@ -298,10 +301,12 @@ contains
       logical, intent(out) :: uniform
       integer, intent(out) :: hdferr
       integer(id), intent(out), optional :: basic_type
-      integer :: outcome
+      integer :: outcome, notation
 
       count = 0
+      call use_fortran_notation(notation)
       outcome = basic_count(space, type_id, count, basic_type)
+      call restore_notation(notation)
       uniform = outcome > 0
       hdferr = min(outcome, 0)
    end subroutine
@@ -315,9 +320,12 @@ contains
       type(c_ptr), intent(in) :: op_data
       integer, intent(out) :: hdferr
       integer(c_int64_t), intent(inout), optional :: position
+      integer :: notation
 
+      call use_fortran_notation(notation)
       hdferr = basic_runs(space, type_id, position, int(max(max_runs, 0), c_size_t), c_funloc(op), &
          op_data)
+      call restore_notation(notation)
    end subroutine
 
    ! Describes a plan in words, as it would run on contiguous arrays.
@@ -328,14 +336,17 @@ contains
       character(:, c_char), allocatable :: terminated
       character(kind=c_char) :: nothing(1)
       integer(c_int64_t) :: length
+      integer :: notation
 
       text = ''
+      call use_fortran_notation(notation)
       length = plan_describe(plan, nothing, 0_c_size_t)
       if (length >= 0) then
          allocate (character(length + 1, c_char) :: terminated)
          length = plan_describe(plan, terminated, len(terminated, c_size_t))
          text = terminated(:min(length, len(terminated, c_int64_t) - 1))
       end if
+      call restore_notation(notation)
       hdferr = merge(-1, 0, length < 0)
    end subroutine
 

@@ -27,6 +27,18 @@ static bool is_large_enough(const array_t *array, hid_t dset, hid_t type, hid_t 
                          (long long)needed, size));
 }
 
+/* flang describes a type(c_ptr) as any other derived type of its size. */
+static bool is_no_address(const array_t *array) {
+#ifdef IS_FLANG
+    if (array->code == CFI_type_struct && array->memory.dims && array->memory.rank == 0 &&
+        array->memory.element_size == sizeof(void *))
+        return array_refuse(array, "flang does not tell a type(c_ptr) from another scalar of its size; "
+                                   "give an array");
+#endif
+    (void)array;
+    return true;
+}
+
 /* HDF5 may get the read, and needs a contiguous buffer. The elements that it skips keep their values. */
 static int read_section(const array_t *array, hid_t dset, hid_t type, hid_t mem_space, hid_t file_space,
                         hid_t dxpl) {
@@ -45,12 +57,14 @@ static int read_section(const array_t *array, hid_t dset, hid_t type, hid_t mem_
 
 void h5slab_f_read(hid_t dset, hid_t type, const CFI_cdesc_t *buf, int *hdferr, const hid_t *mem_space_id,
                    const hid_t *file_space_id, const hid_t *xfer_prp) {
+    USE_FORTRAN_NOTATION;
     hid_t mem_space = mem_space_id ? *mem_space_id : H5S_ALL, file_space = file_space_id ? *file_space_id : H5S_ALL;
     hid_t dxpl = xfer_prp ? *xfer_prp : H5P_DEFAULT;
     array_t array;
     if (buf->rank == 0 && buf->type == CFI_type_cptr)
         *hdferr = h5slab_read(dset, type, mem_space, file_space, dxpl, *(void **)buf->base_addr);
-    else if (!array_read(&array, buf, "buf") || !is_large_enough(&array, dset, type, mem_space, file_space))
+    else if (!array_read(&array, buf, "buf") || !is_no_address(&array) ||
+             !is_large_enough(&array, dset, type, mem_space, file_space))
         *hdferr = -1;
     else if (array.memory.strides)
         *hdferr = read_section(&array, dset, type, mem_space, file_space, dxpl);

@@ -1,5 +1,6 @@
 /* The procedures of h5slab_ext that take arrays or callbacks; h5slab_ext.F90 declares them. An
- * optional argument that is absent is a null pointer. */
+ * optional argument that is absent is a null pointer. Only a call that takes a dataspace can name a
+ * dimension, so the runs of a plan do not pay for the notation. */
 #include "descriptor.h"
 
 #include <stdint.h>
@@ -48,6 +49,7 @@ static void pack_one_side(sides_t *s, hid_t *src_space, hid_t *dst_space) {
 void h5slab_f_transfer(hid_t src_space, const CFI_cdesc_t *src, hid_t dst_space,
                        const CFI_cdesc_t *dst, int *hdferr, const hid_t *src_type,
                        const hid_t *dst_type, const hid_t *dxpl, const int *op) {
+    USE_FORTRAN_NOTATION;
     sides_t s;
     *hdferr = -1;
     if (!read_sides(&s, src, "src", dst, "dst", dxpl) || !takes_spaces(&s, src_space, dst_space) ||
@@ -63,6 +65,7 @@ void h5slab_f_transfer(hid_t src_space, const CFI_cdesc_t *src, hid_t dst_space,
 void h5slab_f_reduce(hid_t space, const CFI_cdesc_t *buf, const CFI_cdesc_t *result, int op,
                      int *hdferr, const hid_t *buf_type, const hid_t *result_type,
                      const hid_t *dxpl) {
+    USE_FORTRAN_NOTATION;
     sides_t s;
     *hdferr = -1;
     if (!read_sides(&s, buf, "buf", result, "result", dxpl) || !array_takes_space(&s.src, space) ||
@@ -83,6 +86,7 @@ void h5slab_f_reduce(hid_t space, const CFI_cdesc_t *buf, const CFI_cdesc_t *res
 /* A transfer from an array whose elements all lie at the value. */
 void h5slab_f_fill(const CFI_cdesc_t *fill_value, hid_t space, const CFI_cdesc_t *buf, int *hdferr,
                    const hid_t *fill_type, const hid_t *buf_type, const hid_t *dxpl) {
+    USE_FORTRAN_NOTATION;
     static const hssize_t stride = 0;
     sides_t s;
     *hdferr = -1;
@@ -116,6 +120,7 @@ static bool stage(const array_t *buffer, h5slab_memory_t *memory, size_t *bytes)
 void h5slab_f_gather(hid_t src_space, const CFI_cdesc_t *src, const CFI_cdesc_t *dst_buf,
                      int *hdferr, H5D_gather_func_t op, void *const *op_data, const hid_t *src_type,
                      const hid_t *dst_type, const hid_t *dxpl) {
+    USE_FORTRAN_NOTATION;
     sides_t s;
     size_t bytes;
     *hdferr = -1;
@@ -135,6 +140,7 @@ void h5slab_f_gather(hid_t src_space, const CFI_cdesc_t *src, const CFI_cdesc_t 
 void h5slab_f_scatter(H5D_scatter_func_t op, void *op_data, hid_t dst_space, const CFI_cdesc_t *dst,
                       int *hdferr, const hid_t *src_type, const hid_t *dst_type,
                       const hid_t *dxpl) {
+    USE_FORTRAN_NOTATION;
     array_t array;
     *hdferr = -1;
     if (!array_read(&array, dst, "dst") || !array_takes_space(&array, dst_space)) return;
@@ -150,6 +156,7 @@ void h5slab_f_scatter(H5D_scatter_func_t op, void *op_data, hid_t dst_space, con
 void h5slab_f_scatter_buffered(const CFI_cdesc_t *src_buf, hid_t dst_space, const CFI_cdesc_t *dst,
                                H5D_refill_func_t op, void *op_data, int *hdferr,
                                const hid_t *src_type, const hid_t *dst_type, const hid_t *dxpl) {
+    USE_FORTRAN_NOTATION;
     sides_t s;
     size_t bytes;
     *hdferr = -1;
@@ -176,6 +183,7 @@ static herr_t visit_run(hsize_t *coords, hsize_t length, void *data) {
 }
 
 void h5slab_f_select_iterate(hid_t space, H5S_select_iterate_t op, void *op_data, int *hdferr) {
+    USE_FORTRAN_NOTATION;
     walk_t walk = {H5Sget_simple_extent_ndims(space), op, op_data};
     *hdferr = walk.rank < 0 ? -1 : H5Sselect_iterate(space, visit_run, &walk);
 }
@@ -198,6 +206,7 @@ static void note_type(const array_t *array, const h5slab_memory_t *memory, const
 void h5slab_f_plan_create(hid_t src_space, const CFI_cdesc_t *src, hid_t dst_space,
                           const CFI_cdesc_t *dst, hid_t *plan, int *hdferr, const hid_t *src_type,
                           const hid_t *dst_type, const hid_t *dxpl, const int *op) {
+    USE_FORTRAN_NOTATION;
     sides_t s;
     *plan = H5I_INVALID_HID;
     if (read_sides(&s, src, "src", dst, "dst", dxpl) && takes_spaces(&s, src_space, dst_space) &&

@@ -1,6 +1,7 @@
 ! HDF5's h5dfill_f. It is apart from h5slab_ext, because the module hdf5 has its own.
 module h5slab_fill
    use, intrinsic :: iso_c_binding, only: c_int, c_int64_t, c_ptr
+   use h5slab_notation
    implicit none
    private
 
@@ -24,6 +25,7 @@ contains
       type(c_ptr), intent(in) :: fill_value, buf
       integer(c_int64_t), intent(in) :: fill_type_id, buf_type_id, space_id
       integer, intent(out) :: hdferr
+      integer :: notation
       interface
          integer(c_int) function c_fill(fill, fill_type, buf, buf_type, space) &
                bind(C, name='H5Dfill')
@@ -33,6 +35,8 @@ contains
          end function
       end interface
 
+      call use_fortran_notation(notation)
       hdferr = c_fill(fill_value, fill_type_id, buf, buf_type_id, space_id)
+      call restore_notation(notation)
    end subroutine
 end module

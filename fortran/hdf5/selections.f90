@@ -5,6 +5,7 @@ module h5slab_h5_selections
    use h5slab_h5_constants
    use h5slab_h5_conventions
    use h5slab_h5_spaces
+   use h5slab_notation
    implicit none
    private
    public :: h5sselect_all_f, h5sselect_none_f, h5sselect_valid_f, h5sselect_hyperslab_f
@@ -160,14 +161,16 @@ contains
       integer, intent(out) :: hdferr
       integer(hsize_t), intent(in), optional :: stride(:), block(:)
       integer(hsize_t) :: c_stride(H5S_MAX_RANK_F), c_block(H5S_MAX_RANK_F)
-      integer :: rank
+      integer :: rank, notation
       call h5sget_simple_extent_ndims_f(space_id, rank, hdferr)
       if (hdferr < 0) return
       call reversed_or_ones('stride', stride, c_stride(:rank), hdferr)
       if (hdferr == 0) call reversed_or_ones('block', block, c_block(:rank), hdferr)
       if (hdferr < 0) return
+      call use_fortran_notation(notation)
       hdferr = outcome(H5Sselect_hyperslab(space_id, operator, start(rank:1:-1), c_stride, &
          count(rank:1:-1), c_block))
+      call restore_notation(notation)
    end subroutine
 
    subroutine reversed_or_ones(name, given, reversed, hdferr)
@@ -227,6 +230,7 @@ contains
    end subroutine
 
    !> Unlike its neighbours, HDF5's call takes the corners as C does: slowest first, and from 0.
+   !> So its messages stay in C's notation.
    subroutine h5sselect_intersect_block_f(space_id, istart, iend, intersects, hdferr)
       integer(hid_t), intent(in) :: space_id
       integer(hsize_t), intent(in) :: istart(*), iend(*)
@@ -254,10 +258,12 @@ contains
       integer(hid_t), intent(in) :: space_id
       integer(hsize_t), intent(out) :: start(*), end(*)
       integer, intent(out) :: hdferr
-      integer :: rank
+      integer :: rank, notation
       call h5sget_simple_extent_ndims_f(space_id, rank, hdferr)
       if (hdferr < 0) return
+      call use_fortran_notation(notation)
       hdferr = outcome(H5Sget_select_bounds(space_id, start, end))
+      call restore_notation(notation)
       if (hdferr < 0) return
       call to_coordinates(start, rank, 1_hsize_t)
       call to_coordinates(end, rank, 1_hsize_t)
@@ -358,7 +364,10 @@ contains
       integer, intent(in) :: flags
       integer(hid_t), intent(out) :: ds_iter_id
       integer, intent(out) :: hdferr
+      integer :: notation
+      call use_fortran_notation(notation)
       ds_iter_id = H5Ssel_iter_create(space_id, elmt_size, flags)
+      call restore_notation(notation)
       hdferr = outcome(ds_iter_id)
    end subroutine
 
@@ -376,7 +385,10 @@ contains
    subroutine h5ssel_iter_reset_f(sel_iter_id, space_id, hdferr)
       integer(hid_t), intent(in) :: sel_iter_id, space_id
       integer, intent(out) :: hdferr
+      integer :: notation
+      call use_fortran_notation(notation)
       hdferr = outcome(H5Ssel_iter_reset(sel_iter_id, space_id))
+      call restore_notation(notation)
    end subroutine
 
    subroutine h5ssel_iter_close_f(sel_iter_id, hdferr)

@@ -3,6 +3,7 @@ module h5slab_h5_spaces
    use, intrinsic :: iso_c_binding
    use h5slab_h5_constants
    use h5slab_h5_conventions
+   use h5slab_notation
    implicit none
    private
    public :: h5screate_f, h5screate_simple_f, h5scopy_f, h5sclose_f, h5sset_extent_simple_f
@@ -102,11 +103,14 @@ contains
       integer(hid_t), intent(out) :: space_id
       integer, intent(out) :: hdferr
       integer(hsize_t), intent(in), optional :: maxdims(rank)
+      integer :: notation
+      call use_fortran_notation(notation)
       if (present(maxdims)) then
          space_id = H5Screate_simple(rank, dims(rank:1:-1), maxdims(rank:1:-1))
       else
          space_id = H5Screate_simple(rank, dims(rank:1:-1))
       end if
+      call restore_notation(notation)
       hdferr = outcome(space_id)
    end subroutine
 
@@ -129,8 +133,11 @@ contains
       integer, intent(in) :: rank
       integer(hsize_t), intent(in) :: current_size(rank), maximum_size(rank)
       integer, intent(out) :: hdferr
+      integer :: notation
+      call use_fortran_notation(notation)
       hdferr = outcome(H5Sset_extent_simple(space_id, rank, current_size(rank:1:-1), &
          maximum_size(rank:1:-1)))
+      call restore_notation(notation)
    end subroutine
 
    subroutine h5sset_extent_none_f(space_id, hdferr)
@@ -215,7 +222,10 @@ contains
       character(*), intent(in) :: buf
       integer(hid_t), intent(out) :: obj_id
       integer, intent(out) :: hdferr
+      integer :: notation
+      call use_fortran_notation(notation)
       obj_id = h5slab_decode_space(buf, len(buf, size_t))
+      call restore_notation(notation)
       hdferr = outcome(obj_id)
    end subroutine
 end module h5slab_h5_spaces

@@ -3,6 +3,7 @@ module h5slab_h5_types
    use, intrinsic :: iso_c_binding
    use h5slab_h5_constants
    use h5slab_h5_conventions
+   use h5slab_notation
    implicit none
    private
    public :: h5tcreate_f, h5tcopy_f, h5tclose_f, h5tequal_f, h5tcommitted_f, h5tget_class_f
@@ -190,7 +191,10 @@ contains
       integer(hsize_t), intent(in) :: dims(*)
       integer(hid_t), intent(out) :: type_id
       integer, intent(out) :: hdferr
+      integer :: notation
+      call use_fortran_notation(notation)
       type_id = H5Tarray_create2(base_id, rank, dims(rank:1:-1))
+      call restore_notation(notation)
       hdferr = outcome(type_id)
    end subroutine
 
@@ -232,9 +236,12 @@ contains
       integer, intent(out) :: hdferr
       integer(size_t), intent(in), optional :: buf_size
       integer(size_t) :: readable
+      integer :: notation
       readable = len(buf, size_t)
       if (present(buf_size)) readable = max(0_size_t, min(readable, buf_size))
+      call use_fortran_notation(notation)
       obj_id = H5Tdecode2(buf, readable)
+      call restore_notation(notation)
       hdferr = outcome(obj_id)
    end subroutine
 
@@ -258,6 +265,9 @@ contains
       integer(hid_t), intent(in) :: type_id, space_id, plist_id
       type(c_ptr), intent(in) :: buf
       integer, intent(out) :: hdferr
+      integer :: notation
+      call use_fortran_notation(notation)
       hdferr = outcome(H5Treclaim(type_id, space_id, plist_id, buf))
+      call restore_notation(notation)
    end subroutine
 end module h5slab_h5_types

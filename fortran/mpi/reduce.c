@@ -12,6 +12,7 @@ void h5slab_f_mpi_reduce(hid_t src_space, const CFI_cdesc_t *src_array, hid_t ds
                          const CFI_cdesc_t *dst_array, int op, const int *root,
                          const MPI_Fint *comm, int *hdferr, const hid_t *src_type,
                          const hid_t *dst_type, const hid_t *dxpl) {
+    USE_FORTRAN_NOTATION;
     array_t src = {.type = H5I_INVALID_HID}, dst = {.type = H5I_INVALID_HID};
     bool is_good = array_read(&dst, dst_array, "dst") && array_takes_space(&dst, dst_space);
     if (src_array->base_addr == h5slab_f_in_place()) {

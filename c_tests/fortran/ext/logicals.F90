@@ -1,7 +1,7 @@
 ! A logical is only ever .true. or .false., bit for bit.
 #include "checks.inc"
 program logicals
-   use, intrinsic :: iso_fortran_env, only: int8, int64, real128
+   use, intrinsic :: iso_fortran_env, only: int8, int64, logical_kinds, real128
    use checks
    implicit none
 
@@ -11,7 +11,7 @@ program logicals
    logical :: wet(4), flag
    logical(c_bool) :: small(4)
    logical(8) :: wide(4)
-   logical(16) :: widest(4)
+   logical(logical_kinds(size(logical_kinds))) :: widest(4)
    integer :: total, i
    integer(hid_t) :: plan
 

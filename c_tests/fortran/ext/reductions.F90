@@ -54,7 +54,7 @@ program reductions
    call check(abs(product_of_z - product(z)) <= 0, 'a complex product')
    thirds = [1, 100]/3.0_real128
    call h5slab_reduce_f(H5S_ALL_F, thirds, quad, H5SLAB_OP_SUM_F, e)
-   call check(abs(quad - sum(thirds)) <= 0, 'a sum in quadruple precision')
+   call check(abs(quad - (thirds(1) + thirds(2))) <= 0, 'a sum in quadruple precision')
    flags = [.true., .false., .true., .true.]
    call h5slab_reduce_f(H5S_ALL_F, flags(1::2), flag, H5SLAB_OP_LAND_F, e)
    call check(flag, 'a logical and')

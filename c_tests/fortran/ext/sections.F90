@@ -92,6 +92,12 @@ contains
       zeros = 0
       square = 0
       three = 7
+#ifdef __flang__
+      ! flang tells the two apart.
+      call h5dplan_create_f(H5S_ALL_F, three, H5S_ALL_F, square(:, i:i - 2), id, e)
+      call refused('the destination selects 0')
+      call h5slab_fill_f(1, H5S_ALL_F, zeros(i:i - 2), e)
+#else
       call h5dtransfer_f(H5S_ALL_F, three, H5S_ALL_F, zeros(i:i - 2), e)
       call refused('dst: H5S_ALL_F')
       call h5dtransfer_f(H5S_ALL_F, three, H5S_ALL_F, square(:, i:i - 2), e)
@@ -104,6 +110,7 @@ contains
       call refused('dst: H5S_ALL_F')
       call h5slab_transfer_start_f(H5S_ALL_F, three, H5S_ALL_F, zeros(i:i - 2), id, e)
       call refused('dst: H5S_ALL_F')
+#endif
       call check(all(zeros == 0) .and. all(square == 0) .and. all(three == 7), 'empty sections')
    end subroutine
 

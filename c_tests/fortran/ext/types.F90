@@ -45,9 +45,9 @@ program types
    MOVE(i8, i16)
    call check(all(i16 == values), 'int128')
    MOVE(i16, long)
-   call check(all(nint(long) == values), 'long double')
+   call check(all(abs(long - values) <= 0), 'long double')
    MOVE(long, r16)
-   call check(all(nint(r16) == values), 'real128')
+   call check(all(abs(r16 - values) <= 0), 'real128')
    MOVE(r16, r8)
    call check(all(nint(r8) == values), 'real64')
    MOVE(r8, i4)
@@ -55,9 +55,9 @@ program types
 
    c4 = [(1, -2), (3, 4)]
    MOVE(c4, c16)
-   call check(all(abs(c16 - c4) <= 0), 'complex real128')
+   call check(all(abs(c16%re - c4%re) + abs(c16%im - c4%im) <= 0), 'complex real128')
    MOVE(c16, long_complex)
-   call check(all(abs(long_complex - c4) <= 0), 'complex long double')
+   call check(all(abs(long_complex%re - c4%re) + abs(long_complex%im - c4%im) <= 0), 'complex long double')
    MOVE(long_complex, c8)
    call check(all(abs(c8 - c4) <= 0), 'complex real64')
    MOVE(c8%im, i4(:2))

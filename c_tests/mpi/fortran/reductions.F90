@@ -101,5 +101,8 @@ contains
       call h5slab_mpi_allreduce_f(H5S_ALL_F, a, H5S_ALL_F, b(me + 2:me), H5SLAB_OP_SUM_F, &
             MPI_COMM_WORLD, e)
       call refused('dst: H5S_ALL_F')
+      call h5slab_mpi_allreduce_f(space([2, 1, 1], [1, 0, 0], [2, 1, 1]), a, H5S_ALL_F, b, H5SLAB_OP_SUM_F, &
+            MPI_COMM_WORLD, e)
+      call refused('dimension 1 selects up to subscript 3 but the extent is 2')
    end subroutine
 end program
