@@ -9,6 +9,13 @@
 #   read/        h5slab_read, against H5Dread
 #   standalone/  what holds for libh5slab alone
 
+option(H5SLAB_ONLY_FORTRAN_TESTS "Build only the tests of libh5slab_fortran, for any compiler" OFF)
+if(H5SLAB_ONLY_FORTRAN_TESTS)
+  add_subdirectory(fortran)
+  add_subdirectory(manual)
+  return()
+endif()
+
 find_package(Threads REQUIRED)
 
 set(simd_levels portable)

@@ -21,7 +21,8 @@ file(GLOB fortran_hdf5_sources CONFIGURE_DEPENDS fortran/hdf5/*.[fF]90 fortran/h
 # the other headers that lie beside it.
 execute_process(COMMAND "${CMAKE_Fortran_COMPILER}" -print-file-name=include
   OUTPUT_VARIABLE compiler_headers OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-cmake_path(GET CMAKE_Fortran_COMPILER PARENT_PATH compiler_bin)
+file(REAL_PATH "${CMAKE_Fortran_COMPILER}" compiler) # Debian's flang is a link out of /usr/bin.
+cmake_path(GET compiler PARENT_PATH compiler_bin)
 find_file(H5SLAB_FORTRAN_BINDING_H ISO_Fortran_binding.h
   PATHS "${compiler_headers}" "${compiler_bin}/../include/flang" "${compiler_bin}/../include"
   DOC "The Fortran compiler's ISO_Fortran_binding.h" NO_DEFAULT_PATH)

@@ -18,6 +18,9 @@ function(h5slab_add_manual_program name language code)
     set(library ${mpi_library})
     set(launch ${launch_mpich} -n 2)
   endif()
+  if(H5SLAB_ONLY_FORTRAN_TESTS AND NOT library STREQUAL "h5slab::fortran")
+    return()
+  endif()
   set(expected "")
   if(code MATCHES "printf\\([^\n]*/\\* ([^\n]*) \\*/")
     set(expected "${CMAKE_MATCH_1}")
@@ -25,6 +28,8 @@ function(h5slab_add_manual_program name language code)
 
   file(CONFIGURE OUTPUT ${source} CONTENT "@code@" @ONLY)
   add_executable(manual.${name} "${CMAKE_CURRENT_BINARY_DIR}/${source}")
+  set_target_properties(manual.${name} PROPERTIES
+    Fortran_MODULE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${name}.modules")
   target_link_libraries(manual.${name} PRIVATE ${library})
   add_test(NAME manual.${name}
     COMMAND sh -xc "printed=$(\"$@\") && test \"$printed\" = \"$0\"" "${expected}"
@@ -47,4 +52,6 @@ endforeach()
 # The package tests build it too.
 set(readme_example "${CMAKE_CURRENT_BINARY_DIR}/README-1.c" PARENT_SCOPE)
 
-h5slab_add_python_test(manual.pages test_pages.py)
+if(NOT H5SLAB_ONLY_FORTRAN_TESTS)
+  h5slab_add_python_test(manual.pages test_pages.py)
+endif()
