@@ -14,25 +14,38 @@ pub enum Notation {
     Fortran,
 }
 
-thread_local! {
-    static CURRENT: Cell<Notation> = const { Cell::new(Notation::C) };
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct State {
+    current: Notation,
     /// What the thread's next [`Call`] adopts.
-    static REQUESTED: Cell<Notation> = const { Cell::new(Notation::C) };
+    requested: Notation,
 }
 
-/// Spares a program without Fortran the look at its thread's variables. A thread needs to see only
+const ALL_IN_C: State = State { current: Notation::C, requested: Notation::C };
+
+thread_local! {
+    /// One variable, as finding each costs a call in a shared library.
+    static STATE: Cell<State> = const { Cell::new(ALL_IN_C) };
+}
+
+#[inline]
+fn change(to: impl FnOnce(State) -> State) -> State {
+    STATE.with(|state| state.replace(to(state.get())))
+}
+
+/// Spares a program without Fortran the look at its thread's variable. A thread needs to see only
 /// its own store.
 static WAS_REQUESTED: AtomicBool = AtomicBool::new(false);
 
 impl Notation {
     pub fn current() -> Self {
-        CURRENT.get()
+        STATE.get().current
     }
 
     /// Makes it the calling thread's, and gives the one before.
     #[inline]
     pub fn adopt(self) -> Self {
-        CURRENT.replace(self)
+        change(|state| State { current: self, ..state }).current
     }
 
     /// Makes it that of the thread's later calls, and gives the one before.
@@ -41,7 +54,7 @@ impl Notation {
         if !WAS_REQUESTED.load(Relaxed) {
             WAS_REQUESTED.store(true, Relaxed);
         }
-        REQUESTED.replace(self)
+        change(|state| State { requested: self, ..state }).requested
     }
 
     /// The number of a dimension, given its place in C's order.
@@ -106,27 +119,24 @@ impl Display for Dimension {
 
 /// While it lives, the requested notation is the current one, and C's is requested: the calls that
 /// a callback makes may come from another language.
-pub struct Call {
-    requested: Notation,
-    current: Notation,
-}
+pub struct Call(State);
 
 impl Call {
+    /// `None` if that changes nothing.
     #[inline(always)]
     pub fn begin() -> Option<Self> {
         #[inline(never)]
-        fn adopt_requested() -> Call {
-            let requested = REQUESTED.replace(Notation::C);
-            Call { requested, current: requested.adopt() }
+        fn adopt_requested() -> Option<Call> {
+            let before = change(|state| State { current: state.requested, ..ALL_IN_C });
+            if before == ALL_IN_C { None } else { Some(Call(before)) }
         }
-        WAS_REQUESTED.load(Relaxed).then(adopt_requested)
+        WAS_REQUESTED.load(Relaxed).then(adopt_requested)?
     }
 }
 
 impl Drop for Call {
     #[inline(never)]
     fn drop(&mut self) {
-        REQUESTED.set(self.requested);
-        self.current.adopt();
+        STATE.set(self.0);
     }
 }
