@@ -16,3 +16,8 @@ if(TARGET h5slab::mpi)
   add_executable(stencil stencil.c)
   target_link_libraries(stencil PRIVATE h5slab::mpi)
 endif()
+
+if(TARGET h5slab::mpi_fortran)
+  add_executable(pic pic.f90)
+  target_link_libraries(pic PRIVATE h5slab::mpi_fortran)
+endif()

@@ -37,49 +37,21 @@ static block_t block_of(int rank, int ranks) {
     return block;
 }
 
-static hid_t box(const hsize_t *shape, const hsize_t *start, const hsize_t *count) {
-    hid_t space = H5Screate_simple(2, shape, NULL);
-    require(H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, count, NULL) >= 0, "select");
-    return space;
+static h5slab_box_t box_of(const block_t *block) {
+    static const hsize_t width[2] = {1, 1};
+    static const int periodic[2] = {1, 1};
+    return (h5slab_box_t){.size = sizeof(h5slab_box_t),
+                          .type = H5T_NATIVE_DOUBLE,
+                          .rank = 2,
+                          .dims = grid_shape,
+                          .start = block->start,
+                          .count = block->count,
+                          .width = width,
+                          .periodic = periodic};
 }
 
-/* In each dimension, side -1 is the halo before the block, 0 the block, and 1 the halo after it. */
-static h5slab_part_t part_of(const block_t *block, int row_side, int column_side) {
-    const int side[2] = {row_side, column_side};
-    hsize_t global[2], local[2], count[2];
-    for (int d = 0; d < 2; d++) {
-        local[d] = side[d] < 0 ? 0 : side[d] == 0 ? 1 : block->count[d] + 1;
-        global[d] = (block->start[d] + grid_shape[d] + local[d] - 1) % grid_shape[d];
-        count[d] = side[d] == 0 ? block->count[d] : 1;
-    }
-    return (h5slab_part_t){.space = box(grid_shape, global, count),
-                           .mem_space = box(block->padded, local, count),
-                           .type = H5T_NATIVE_DOUBLE};
-}
-
-static void close_part(const h5slab_part_t *part) {
-    H5Sclose(part->space);
-    H5Sclose(part->mem_space);
-}
-
-/* No rank names its neighbours: it says which cells it has, and which it wants. */
-static hid_t plan_halo(const block_t *block) {
-    h5slab_part_t have = part_of(block, 0, 0), want[8];
-    size_t wanted = 0;
-    for (int row = -1; row <= 1; row++)
-        for (int column = -1; column <= 1; column++)
-            if (row || column) want[wanted++] = part_of(block, row, column);
-    hid_t exchange = h5slab_mpi_exchange_create(MPI_COMM_WORLD, 1, &have, wanted, want);
-    require(exchange >= 0, "plan the halo exchange");
-    close_part(&have);
-    for (size_t i = 0; i < wanted; i++) close_part(&want[i]);
-    return exchange;
-}
-
-static void fill_halo(hid_t exchange, double *cells) {
-    const void *have[1] = {cells};
-    void *want[8] = {cells, cells, cells, cells, cells, cells, cells, cells};
-    require(h5slab_exchange_run(exchange, have, want) >= 0, "fill the halo");
+static void run(hid_t exchange, const void *from, void *to) {
+    require(h5slab_exchange_run(exchange, &from, &to) >= 0, "run an exchange");
 }
 
 static void diffuse(const block_t *block, const double *old, double *next) {
@@ -96,17 +68,12 @@ static void diffuse(const block_t *block, const double *old, double *next) {
 
 /* Only rank 0 wants anything. */
 static void collect(const block_t *block, const double *cells, int rank, double *grid) {
-    h5slab_part_t have = part_of(block, 0, 0);
-    h5slab_part_t want = {.space = H5Screate_simple(2, grid_shape, NULL),
-                          .mem_space = H5S_ALL,
-                          .type = H5T_NATIVE_DOUBLE};
-    hid_t exchange = h5slab_mpi_exchange_create(MPI_COMM_WORLD, 1, &have, rank == 0, &want);
-    const void *from[1] = {cells};
-    void *to[1] = {grid};
-    require(exchange >= 0 && h5slab_exchange_run(exchange, from, to) >= 0, "collect the grid");
+    const h5slab_box_t have = box_of(block);
+    const h5slab_box_t want = {.size = sizeof want, .type = H5T_NATIVE_DOUBLE, .rank = 2, .dims = grid_shape};
+    hid_t exchange = h5slab_mpi_exchange_plan_boxes(MPI_COMM_WORLD, 1, &have, rank == 0, &want, NULL);
+    require(exchange >= 0, "plan to collect the grid");
+    run(exchange, cells, grid);
     h5slab_exchange_close(exchange);
-    H5Sclose(want.space);
-    close_part(&have);
 }
 
 static void report(const double *grid, const char *path) {
@@ -137,9 +104,12 @@ int main(int argc, char **argv) {
             cells[(i + 1) * block.padded[1] + j + 1] =
                 (double)((block.start[0] + i) * (block.start[1] + j) % 101);
 
-    hid_t halo = plan_halo(&block);
+    /* No rank names its neighbours: it only says which cells it has. */
+    const h5slab_box_t box = box_of(&block);
+    hid_t halo = h5slab_mpi_exchange_plan_halo(MPI_COMM_WORLD, 1, &box, NULL);
+    require(halo >= 0, "plan the halo");
     for (int step = 0; step < STEPS; step++) {
-        fill_halo(halo, cells);
+        run(halo, cells, cells);
         diffuse(&block, cells, next);
         double *old = cells;
         cells = next;

@@ -1,6 +1,7 @@
 /* MPI as the transport of an exchange. The calls return NULL, or else the cause of a failure. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "channel.h"
 #include "rows.h"
@@ -57,7 +58,10 @@ static const char *deliver(void *context, const h5slab_letter_t *letters, size_t
     link_t *link = context;
     MPI_Request barrier = MPI_REQUEST_NULL;
     size_t started = 0, taken = 0;
-    int code = MPI_SUCCESS, is_over = 0;
+    int code = MPI_SUCCESS, is_over = link->seat.ranks == 1;
+    /* With sessions alone and one rank, MPICH 4.0 crashes in MPI_Test. */
+    void *own = is_over && count > 0 ? room(inbox, 0, letters->size) : NULL;
+    if (own) memcpy(own, letters->bytes, letters->size);
     while (code == MPI_SUCCESS && !is_over) {
         if (started < count && started - taken < H5SLAB_TRANSPORT_SLOTS) {
             const h5slab_letter_t *letter = &letters[started];

@@ -117,7 +117,13 @@ h5slab_add_mpi_fortran_tests(mpi-hosted mpich "TEST_HOSTED;TEST_SESSIONS"
 foreach(mpi IN ITEMS mpich openmpi)
   add_executable(stencil-${mpi} "${PROJECT_SOURCE_DIR}/examples/stencil.c")
   target_link_libraries(stencil-${mpi} PRIVATE mpi-${mpi})
+  add_executable(pic-${mpi} "${PROJECT_SOURCE_DIR}/examples/pic.f90")
+  target_link_libraries(pic-${mpi} PRIVATE mpi-${mpi}.fortran)
   list(JOIN launch_${mpi} | words)
-  h5slab_add_python_test(examples.stencil.${mpi} test_stencil.py
-    "LAUNCH=${words}" "STENCIL=$<TARGET_FILE:stencil-${mpi}>")
+  h5slab_add_python_test(examples.${mpi} test_examples.py
+    "LAUNCH=${words}" "STENCIL=$<TARGET_FILE:stencil-${mpi}>" "PIC=$<TARGET_FILE:pic-${mpi}>")
 endforeach()
+
+# Compiled only, so that it keeps up with the module.
+add_executable(bench.patches "${PROJECT_SOURCE_DIR}/bench/patches.f90")
+target_link_libraries(bench.patches PRIVATE mpi-mpich.fortran)

@@ -1,6 +1,6 @@
 /* Every call before MPI_Init and after MPI_Finalize: it works in a session, and an MPI that has no
  * sessions refuses it. In the session of a lone rank, MPICH 4.0 crashes in any MPI_Test.
- * Ranks: 2 3 */
+ * Ranks: 1 2 3 */
 #include "../../mpi/running.h"
 #include "fixture.h"
 #include "ranks.h"

@@ -5,9 +5,13 @@
 module h5slab_mpi
    use, intrinsic :: iso_c_binding, only: c_bool, c_int, c_int64_t, c_ptr
    use mpi_f08, only: MPI_Comm, MPI_Datatype, MPI_IN_PLACE
-   use h5slab_mpi_boxes
-   use h5slab_mpi_integers
-   use h5slab_mpi_parts
+   use h5slab_mpi_boxes, only: h5slab_box, h5slab_box_t
+   use h5slab_mpi_integers, only: address, h5slab_mpi_allreduce_f, h5slab_mpi_basic_count_f, &
+         h5slab_mpi_exchange_create_f, h5slab_mpi_exchange_plan_boxes_f, h5slab_mpi_exchange_plan_f, &
+         h5slab_mpi_exchange_plan_halo_f, h5slab_mpi_reduce_f, h5slab_mpi_run_t, h5slab_mpi_runs_f, &
+         h5slab_mpi_type_f
+   use h5slab_mpi_parts, only: H5SLAB_ALLOW_HOLES_F, H5SLAB_ALLOW_SHARED_F, h5slab_exchange_run_f, &
+         h5slab_exchange_start_f, h5slab_field, h5slab_part, h5slab_part_t, plan_boxes, plan_exchange
    implicit none
    private
 

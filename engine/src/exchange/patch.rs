@@ -73,8 +73,11 @@ impl Patch<'_> {
             return Ok(Arc::new(elements));
         }
 
-        let inside: Axes =
-            self.reaches.iter().map(|it| Axis::interval(it.below, it.count)).collect();
+        let inside: Axes = self
+            .reaches
+            .iter()
+            .map(|it| Axis { start: it.below, stride: 1, count: 1, block: it.count })
+            .collect();
         let mut memory = Dataspace::new(extents[1].clone());
         memory.select_hyperslab(if are_ghosts { SetOp::NotB } else { SetOp::Set }, &inside)?;
         (elements.memory, elements.order) = (Layout::of(memory.snapshot()?)?, order);
