@@ -37,11 +37,11 @@ program patches
 
 contains
 
-   integer(hid_t) function cube(edge, start, count)
+   integer(hid_t) function cube(edge, start, count) result(space)
       integer, intent(in) :: edge, start(3), count(3)
 
-      call h5screate_simple_f(3, spread(int(edge, hsize_t), 1, 3), cube, hdferr)
-      call h5sselect_hyperslab_f(cube, H5S_SELECT_SET_F, int(start, hsize_t), int(count, hsize_t), hdferr)
+      call h5screate_simple_f(3, spread(int(edge, hsize_t), 1, 3), space, hdferr)
+      call h5sselect_hyperslab_f(space, H5S_SELECT_SET_F, int(start, hsize_t), int(count, hsize_t), hdferr)
    end function
 
    ! Each patch is a box, and also a part that is had with a wanted part for each of its 26 sides.

@@ -14,7 +14,7 @@ program pic
    implicit none
 
    type particle
-      real(real64) :: place(2), velocity(2) = 0
+      real(real64) :: place(2) = 0, velocity(2) = 0
    end type
    integer, parameter :: cells(2) = [37, 24], particle_count = 5000
    type(particle), allocatable :: particles(:)

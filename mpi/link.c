@@ -177,11 +177,15 @@ static bool open_link(const char *call, MPI_Comm comm, bool has_parts, h5slab_tr
     return true;
 }
 
+static hid_t traced(const char *call, hid_t exchange) {
+    return exchange < 0 ? h5slab_mpi_traced(call, -1) : exchange;
+}
+
 hid_t h5slab_mpi_exchange_create(MPI_Comm comm, size_t have_count, const h5slab_part_t *have,
                                  size_t want_count, const h5slab_part_t *want) {
     h5slab_transport_t transport;
     if (!open_link(__func__, comm, have_count > 0, &transport)) return H5I_INVALID_HID;
-    return h5slab_exchange_create(&transport, have_count, have, want_count, want);
+    return traced(__func__, h5slab_exchange_create(&transport, have_count, have, want_count, want));
 }
 
 hid_t h5slab_mpi_exchange_plan(MPI_Comm comm, size_t have_count, const h5slab_part_t *have,
@@ -189,7 +193,7 @@ hid_t h5slab_mpi_exchange_plan(MPI_Comm comm, size_t have_count, const h5slab_pa
                                const h5slab_exchange_options_t *options) {
     h5slab_transport_t transport;
     if (!open_link(__func__, comm, have_count > 0, &transport)) return H5I_INVALID_HID;
-    return h5slab_exchange_plan(&transport, have_count, have, want_count, want, options);
+    return traced(__func__, h5slab_exchange_plan(&transport, have_count, have, want_count, want, options));
 }
 
 hid_t h5slab_mpi_exchange_plan_boxes(MPI_Comm comm, size_t have_count, const h5slab_box_t *have,
@@ -197,12 +201,13 @@ hid_t h5slab_mpi_exchange_plan_boxes(MPI_Comm comm, size_t have_count, const h5s
                                      const h5slab_exchange_options_t *options) {
     h5slab_transport_t transport;
     if (!open_link(__func__, comm, have_count > 0, &transport)) return H5I_INVALID_HID;
-    return h5slab_exchange_plan_boxes(&transport, have_count, have, want_count, want, options);
+    return traced(__func__,
+                  h5slab_exchange_plan_boxes(&transport, have_count, have, want_count, want, options));
 }
 
 hid_t h5slab_mpi_exchange_plan_halo(MPI_Comm comm, size_t count, const h5slab_box_t *boxes,
                                     const h5slab_exchange_options_t *options) {
     h5slab_transport_t transport;
     if (!open_link(__func__, comm, count > 0, &transport)) return H5I_INVALID_HID;
-    return h5slab_exchange_plan_halo(&transport, count, boxes, options);
+    return traced(__func__, h5slab_exchange_plan_halo(&transport, count, boxes, options));
 }

@@ -85,7 +85,7 @@ static void several_runs_are_under_way_at_once(void) {
     set_interiors();
     CHECK_OK(start_on(halo, 0));
     if (world_rank == 0)
-        CHECK_FAILS(start_on(halo, 0), "under way");
+        CHECK_FAILS(h5slab_exchange_start(halo, (const void **)buffers, buffers, NULL, NULL), "under way");
     else
         CHECK_OK(start_on(halo, 1));
     CHECK_OK(h5slab_exchange_wait_oldest(halo));

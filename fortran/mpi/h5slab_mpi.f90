@@ -33,7 +33,7 @@ module h5slab_mpi
    ! Makes a committed datatype of the selected elements. Free it with MPI_Type_free.
    ! An optional argument would break the programs that were compiled without it.
    interface h5slab_mpi_type_f
-      subroutine h5slab_mpi_type_f(space, type_id, datatype, hdferr) &
+      subroutine f08_type(space, type_id, datatype, hdferr) &
             bind(C, name='h5slab_f_mpi_type')
          import
          integer(id), value :: space, type_id
@@ -41,7 +41,7 @@ module h5slab_mpi
          integer(c_int), intent(out) :: hdferr
       end subroutine
 
-      subroutine type_with_names(space, type_id, datatype, hdferr, names) &
+      subroutine f08_type_with_names(space, type_id, datatype, hdferr, names) &
             bind(C, name='h5slab_f_mpi_type_with_names')
          import
          integer(id), value :: space, type_id
@@ -53,7 +53,7 @@ module h5slab_mpi
 
    ! Counts the basic elements in one datatype. basic_type is MPI_DATATYPE_NULL if they differ.
    interface h5slab_mpi_basic_count_f
-      subroutine h5slab_mpi_basic_count_f(datatype, count, basic_type, hdferr) &
+      subroutine f08_basic_count(datatype, count, basic_type, hdferr) &
             bind(C, name='h5slab_f_mpi_basic_count')
          import
          type(MPI_Datatype), intent(in) :: datatype
@@ -65,7 +65,7 @@ module h5slab_mpi
 
    ! Lists the next runs of count datatypes, none at the end. position starts at 0.
    interface h5slab_mpi_runs_f
-      subroutine h5slab_mpi_runs_f(datatype, count, position, runs, num_runs, hdferr) &
+      subroutine f08_runs(datatype, count, position, runs, num_runs, hdferr) &
             bind(C, name='h5slab_f_mpi_runs')
          import
          type(MPI_Datatype), intent(in) :: datatype
@@ -80,7 +80,7 @@ module h5slab_mpi
    ! Collective. Combines the ranks' k-th selected elements of src into the k-th of dst. With
    ! MPI_IN_PLACE as src, a rank's source is its destination.
    interface h5slab_mpi_allreduce_f
-      subroutine h5slab_mpi_allreduce_f(src_space, src, dst_space, dst, op, comm, hdferr, &
+      subroutine f08_allreduce(src_space, src, dst_space, dst, op, comm, hdferr, &
             src_type, dst_type, dxpl) bind(C, name='h5slab_f_mpi_allreduce')
          import
          integer(id), value :: src_space, dst_space
@@ -95,7 +95,7 @@ module h5slab_mpi
 
    ! The same with a result on root alone. On the other ranks, dst gives only its type.
    interface h5slab_mpi_reduce_f
-      subroutine h5slab_mpi_reduce_f(src_space, src, dst_space, dst, op, root, comm, hdferr, &
+      subroutine f08_reduce(src_space, src, dst_space, dst, op, root, comm, hdferr, &
             src_type, dst_type, dxpl) bind(C, name='h5slab_f_mpi_reduce')
          import
          integer(id), value :: src_space, dst_space
@@ -111,7 +111,7 @@ module h5slab_mpi
 
    ! Collective. Plans how every rank gets the parts that it wants from those that have them.
    interface h5slab_mpi_exchange_create_f
-      subroutine h5slab_mpi_exchange_create_f(comm, have, want, exchange, hdferr) &
+      subroutine f08_exchange_create(comm, have, want, exchange, hdferr) &
             bind(C, name='h5slab_f_exchange_create')
          import
          type(MPI_Comm), intent(in) :: comm
@@ -123,18 +123,18 @@ module h5slab_mpi
 
    ! The same with options.
    interface h5slab_mpi_exchange_plan_f
-      module procedure exchange_plan
+      module procedure f08_exchange_plan
    end interface
 
    ! The same for the fields of one box, or of a list of boxes, on each side.
    interface h5slab_mpi_exchange_plan_boxes_f
-      module procedure exchange_plan_boxes
+      module procedure f08_exchange_plan_boxes
    end interface
 
    ! Collective. Plans to fill the ghost cells of the fields, or with op to combine them into the
    ! cells that would fill them.
    interface h5slab_mpi_exchange_plan_halo_f
-      module procedure exchange_plan_halo
+      module procedure f08_exchange_plan_halo
    end interface
 
    interface
@@ -162,7 +162,7 @@ contains
       in_place = address(MPI_IN_PLACE)
    end function
 
-   subroutine exchange_plan(comm, have, want, exchange, hdferr, op, flags)
+   subroutine f08_exchange_plan(comm, have, want, exchange, hdferr, op, flags)
       type(MPI_Comm), intent(in) :: comm
       type(h5slab_part_t), intent(in), optional :: have(:), want(:)
       integer(id), intent(out) :: exchange
@@ -172,7 +172,7 @@ contains
       call plan_exchange(comm%MPI_VAL, have, want, exchange, hdferr, op, flags)
    end subroutine
 
-   subroutine exchange_plan_boxes(comm, have_box, have, want_box, want, exchange, hdferr, op, flags)
+   subroutine f08_exchange_plan_boxes(comm, have_box, have, want_box, want, exchange, hdferr, op, flags)
       type(MPI_Comm), intent(in) :: comm
       type(h5slab_box_t), intent(in), optional :: have_box(..), want_box(..)
       type(h5slab_part_t), intent(in), optional :: have(:), want(:)
@@ -183,7 +183,7 @@ contains
       call plan_boxes(comm%MPI_VAL, .false., have_box, have, want_box, want, exchange, hdferr, op, flags)
    end subroutine
 
-   subroutine exchange_plan_halo(comm, box, fields, exchange, hdferr, op, flags)
+   subroutine f08_exchange_plan_halo(comm, box, fields, exchange, hdferr, op, flags)
       type(MPI_Comm), intent(in) :: comm
       type(h5slab_box_t), intent(in) :: box(..)
       type(h5slab_part_t), intent(in) :: fields(:)
