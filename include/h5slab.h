@@ -381,10 +381,10 @@ typedef struct h5slab_transport_t {
      */
     void (*close)(void *context);
     /**
-     * If not 0, a message whose runs have at least so many bytes may be left unpacked, and go to the
-     * next two calls. Its other end may still be packed.
+     * Null, or not 0 if it is faster with these bytes of a message of `size` where they lie, than
+     * packed. Such a message may go to the next two calls, also if its other end is packed.
      */
-    size_t shortest_run;
+    int (*prefers_rows)(void *context, const struct h5slab_transport_rows_t *rows, size_t size);
     /**
      * `send` for the bytes of a list, which lasts only as long as the call.
      */

@@ -7,14 +7,6 @@
 #include "rows.h"
 #include "segment.h"
 
-/* Open MPI copies the long rows of a datatype straight into its own buffers, which saves the copies
- * of packing. MPICH takes longer over a datatype than packing does. */
-#ifdef OPEN_MPI
-enum { SHORTEST_RUN = 64 };
-#else
-enum { SHORTEST_RUN = 0 };
-#endif
-
 typedef struct {
     seat_t seat;
     segment_t segment;
@@ -115,6 +107,17 @@ static const char *start_receive(void *context, int slot, int peer, void *bytes,
     return start(context, true, slot, peer, bytes, (int)size, MPI_BYTE);
 }
 
+/* MPI copies the rows of a datatype straight into its own buffers, which saves the copies of packing.
+ * Open MPI does that well from a cache line on. MPICH pays much for each message and each plane. */
+static int prefers_rows(void *context, const h5slab_transport_rows_t *rows, size_t size) {
+    (void)context, (void)size;
+#ifdef OPEN_MPI
+    return rows->bytes >= 64;
+#else
+    return rows->bytes >= 1024 && size >= 64 << 10 && (rows->counts[1] == 1 || rows->counts[0] >= 32);
+#endif
+}
+
 static const char *send_rows(void *context, int slot, int peer, const h5slab_transport_rows_t *rows,
                              size_t count) {
     return start_rows(context, false, slot, peer, rows, count);
@@ -171,7 +174,7 @@ static bool open_link(const char *call, MPI_Comm comm, bool has_parts, h5slab_tr
                                       .test = test,
                                       .progress = progress,
                                       .close = close_link,
-                                      .shortest_run = SHORTEST_RUN,
+                                      .prefers_rows = prefers_rows,
                                       .send_rows = send_rows,
                                       .receive_rows = receive_rows};
     return true;

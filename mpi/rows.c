@@ -22,6 +22,7 @@ static int block_type(const h5slab_transport_rows_t *rows, MPI_Datatype *out) {
     int code = MPI_Type_create_hvector((int)rows->counts[0], (int)rows->bytes, rows->strides[0], MPI_BYTE,
                                        &plane);
     if (code != MPI_SUCCESS) return code;
+    if (rows->counts[1] == 1) return *out = plane, code;
     code = MPI_Type_create_hvector((int)rows->counts[1], 1, rows->strides[1], plane, out);
     MPI_Type_free(&plane);
     return code;

@@ -67,6 +67,18 @@ static void a_halo_and_its_reverse_take_one_call_each(void) {
     }
 }
 
+/* Rank 0 has one box of three fields, and the others have two boxes. */
+static void ranks_may_group_their_fields_differently(void) {
+    h5slab_box_t boxes[] = {block(world_rank == 0 ? 3 : 2), block(1)};
+    boxes[0].array = 4, boxes[1].array = 6;
+    hid_t halo = CHECK_OK(h5slab_mpi_exchange_plan_halo(MPI_COMM_WORLD, world_rank == 0 ? 1 : 2, boxes, NULL));
+    set_interiors();
+    CHECK_OK(h5slab_exchange_run(halo, (const void **)buffers, buffers));
+    for (int f = 0; f < FIELDS; f++) CHECK_EQ(wrong_cells(f), 0);
+    CHECK_OK(h5slab_exchange_close(halo));
+    if (world_size > 1) CHECK_FAILS(plan_halo(block(world_rank == 0 ? 3 : 2), NULL), "of array 2", "no rank has");
+}
+
 static herr_t start_on(hid_t halo, int field) {
     return h5slab_exchange_start(halo, (const void **)&buffers[field], &buffers[field], NULL, NULL);
 }
@@ -166,6 +178,7 @@ int main(void) {
     start_ranks();
     dims[0] = ROWS * (hsize_t)world_size, dims[1] = COLUMNS, start[0] = ROWS * (hsize_t)world_rank;
     RUN(a_halo_and_its_reverse_take_one_call_each);
+    RUN(ranks_may_group_their_fields_differently);
     RUN(several_runs_are_under_way_at_once);
     RUN(slabs_become_transposed_pencils);
     RUN(a_list_of_columns_costs_its_length);

@@ -48,11 +48,11 @@ static void what_is_kept_for_that_is_bounded(void) {
     set_control("mpi_staging_bytes", 3000);
     hid_t exchange = CHECK_OK(plan(range(1000, 0, 1000), range(1000, 0, 1000), H5SLAB_OP_MAX, 0));
     set_control("mpi_staging_bytes", 4 << 20);
-    herr_t status = h5slab_exchange_run(exchange, (const void *[]){values}, (void *[]){values});
+    void *buffers[] = {values};
     if (world_size > 1)
-        CHECK_FAILS(status, "mpi_staging_bytes is 3000");
+        CHECK_FAILS(h5slab_exchange_run(exchange, (const void **)buffers, buffers), "mpi_staging_bytes is 3000");
     else
-        CHECK_OK(status);
+        CHECK_OK(h5slab_exchange_run(exchange, (const void **)buffers, buffers));
     CHECK_OK(h5slab_exchange_close(exchange));
 }
 

@@ -396,9 +396,15 @@ pub struct h5slab_transport_t {
     pub progress: Option<unsafe extern "C" fn(context: *mut c_void) -> *const c_char>,
     /// The last call. It must not call h5slab.
     pub close: Option<unsafe extern "C" fn(context: *mut c_void)>,
-    /// If not 0, a message whose runs have at least so many bytes may be left unpacked, and go to the
-    /// next two calls. Its other end may still be packed.
-    pub shortest_run: usize,
+    /// Null, or not 0 if it is faster with these bytes of a message of `size` where they lie, than
+    /// packed. Such a message may go to the next two calls, also if its other end is packed.
+    pub prefers_rows: Option<
+        unsafe extern "C" fn(
+            context: *mut c_void,
+            rows: *const h5slab_transport_rows_t,
+            size: usize,
+        ) -> c_int,
+    >,
     /// `send` for the bytes of a list, which lasts only as long as the call.
     pub send_rows: Option<
         unsafe extern "C" fn(

@@ -48,7 +48,7 @@ impl Transport {
         argument::buffer(table, "transport")?;
         // SAFETY: the same contract. What a short table lacks is null.
         let table = unsafe { read_options(table) }?;
-        if table.size < std::mem::offset_of!(h5slab_transport_t, shortest_run) {
+        if table.size < std::mem::offset_of!(h5slab_transport_t, prefers_rows) {
             return Err(Failure::bad_value(format_args!(
                 "transport->size is {}; set it to sizeof(h5slab_transport_t)",
                 table.size
@@ -71,7 +71,7 @@ impl Transport {
         else {
             return Err(argument::null("a callback of transport"));
         };
-        if table.shortest_run > 0 && table.send_rows.and(table.receive_rows).is_none() {
+        if table.prefers_rows.is_some() && table.send_rows.and(table.receive_rows).is_none() {
             return Err(argument::null("a callback of transport for rows"));
         }
         if !(0..ranks).contains(&rank) {
@@ -173,8 +173,12 @@ unsafe impl Team for Planning<'_> {
 
 // SAFETY: the promise of `new`.
 unsafe impl Link for Transport {
-    fn shortest_run(&self) -> usize {
-        if self.0.shortest_run == 0 { usize::MAX } else { self.0.shortest_run }
+    fn prefers_rows(&self, rows: &Rows, message_bytes: usize) -> bool {
+        let (context, rows) = (self.0.context, std::ptr::from_ref(rows).cast());
+        // SAFETY: the promise of `new`, and the two structs are alike.
+        self.0
+            .prefers_rows
+            .is_some_and(|prefers| unsafe { prefers(context, rows, message_bytes) } != 0)
     }
 
     unsafe fn send(&mut self, slot: usize, peer: usize, from: &[Rows]) -> Result<()> {

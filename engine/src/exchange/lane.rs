@@ -61,15 +61,16 @@ impl Message {
     }
 
     /// Makes `list` where the message lies in the buffers, if it needs no staging: if it is one run,
-    /// or a few blocks of runs that have at least `shortest` bytes.
+    /// or a few blocks that `link` prefers, with single runs among them.
     pub fn find_in(
         &self,
         (legs, addresses): (&[Leg], &[*mut u8]),
         is_sent: bool,
-        shortest: usize,
+        link: &impl Link,
         list: &mut Vec<Rows>,
     ) -> bool {
         list.clear();
+        let mut is_preferred = false;
         let mut add = |Segment { packing, elements, .. }| {
             packing.plan.transfer().each_block(elements, |at, block| {
                 let near = |src, dst| if is_sent { src } else { dst };
@@ -80,13 +81,16 @@ impl Message {
                     counts: loops.map(|step| step.count),
                     strides: loops.map(|step| near(step.src, step.dst)),
                 };
-                let is_long = rows.bytes >= shortest && rows.strides.iter().all(|&by| by >= 0)
-                    || rows.is_one() && shortest < self.bytes;
-                (rows.bytes == self.bytes || is_long && list.len() < MOST_BLOCKS)
-                    .then(|| list.push(rows))
+                let suits = rows.bytes == self.bytes
+                    || rows.strides.iter().all(|&by| by >= 0)
+                        && link.prefers_rows(&rows, self.bytes);
+                is_preferred |= suits;
+                ((suits || rows.is_one()) && list.len() < MOST_BLOCKS).then(|| list.push(rows))
             })
         };
-        self.shared.is_none() && self.segments(legs).all(|segment| add(segment).is_some())
+        self.shared.is_none()
+            && self.segments(legs).all(|segment| add(segment).is_some())
+            && is_preferred
     }
 }
 

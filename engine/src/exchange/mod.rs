@@ -23,6 +23,7 @@ mod run;
 mod staging;
 mod survey;
 mod transport;
+mod twins;
 
 pub use binding::Buffer;
 pub use error::ExchangeError;

@@ -5,6 +5,7 @@ use super::record::{Outbox, Record};
 use super::routes::Routes;
 use super::survey::Survey;
 use super::transport::agree;
+use super::twins::Twins;
 use super::{Exchange, ExchangeError, Letter, Result, Side, Team, directory};
 use crate::combine::{Combiner, Operation};
 use crate::datatype::encoding::encode;
@@ -44,6 +45,7 @@ pub(super) struct Holdings {
     pub order: Order,
     /// The number of its part, and its own in that.
     shares: [Vec<(usize, usize)>; 2],
+    pub twins: Twins,
 }
 
 /// Plans an exchange with all ranks of `team`. `order` is this rank's, or else the fault in its
@@ -51,14 +53,14 @@ pub(super) struct Holdings {
 pub async fn plan(team: &impl Team, order: Result<Order>, settings: Settings) -> Result<Exchange> {
     let (rank, ranks) = (team.rank(), team.ranks());
     let own = agree(team, order.and_then(Holdings::new)).await?;
-    let survey = Survey::take(team, &own.order, settings).await?;
+    let survey = Survey::take(team, &own, settings).await?;
 
     let questions = agree(team, own.for_directories(&survey, rank, ranks)).await?;
     let questions = delivered(team, questions).await?;
     let answers = questions.and_then(|questions| directory::answer(questions, own.order.rules));
     let answers = agree(team, answers).await?;
     let answers = delivered(team, answers).await?;
-    let routes = answers.and_then(|answers| Routes::new(&own, &answers, rank, ranks));
+    let routes = answers.and_then(|answers| Routes::new(&own, &survey, &answers, rank, ranks));
     let routes = agree(team, routes).await?;
     agree(team, Exchange::new(team, routes, settings.staging_bytes, survey.settings).await).await
 }
@@ -96,7 +98,7 @@ impl Holdings {
             list.extend((0..count).map(|share| (index, share)));
             Ok(())
         })?;
-        Ok(Self { order, shares })
+        Ok(Self { twins: Twins::new(&order.parts)?, order, shares })
     }
 
     /// A share, with its part and the number of that.
@@ -113,6 +115,9 @@ impl Holdings {
         for side in [Side::Have, Side::Want] {
             for number in 0..self.shares[side as usize].len() {
                 let (_, &Part { array, ref datatype, .. }, share) = self.share(side, number);
+                if survey.is_twin(array) {
+                    continue;
+                }
                 let datatype = &match side {
                     Side::Have => encode(datatype)?,
                     Side::Want => Vec::new(),

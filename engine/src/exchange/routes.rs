@@ -3,6 +3,7 @@
 use super::moves::{Leg, Move, Moves};
 use super::planner::Holdings;
 use super::record::{self, Record};
+use super::survey::Survey;
 use super::{ExchangeError, Letter, Part, Result, Side};
 use crate::combine::Combiner;
 use crate::convert::{Conversion, Hooks};
@@ -23,25 +24,50 @@ pub struct Routes {
 }
 
 impl Routes {
-    pub fn new(own: &Holdings, answers: &[Letter], rank: usize, ranks: usize) -> Result<Self> {
+    pub fn new(
+        own: &Holdings,
+        survey: &Survey,
+        answers: &[Letter],
+        rank: usize,
+        ranks: usize,
+    ) -> Result<Self> {
         let [had, wanted] = &own.order.parts;
         let (mut parts, mut moves) = (vec_for(had.len() + wanted.len())?, Moves::default());
         parts.extend(had.iter().chain(wanted).cloned());
-        let order = |&Record { side, peer, shares: [had, wanted], .. }: &Record| {
+        let order = |&Record { side, peer, array, shares: [had, wanted], .. }: &Record| {
             let (from, to) = if side == Side::Have { (rank, peer) } else { (peer, rank) };
             // The ghost cells of one patch are taken together, while they are in the cache.
             let shares = if own.order.rules.is_reversed { [had, wanted] } else { [wanted, had] };
-            (side, (to + ranks - from) % ranks, shares)
+            ((side, (to + ranks - from) % ranks, array), shares)
         };
-        let mut records = record::read(answers)?;
+        let (mut records, combines) = (record::read(answers)?, own.order.rules.operation.is_some());
         records.sort_unstable_by_key(order);
-        // A match that crosses cells arrives in several records.
-        for records in records.chunk_by(|a, b| order(a) == order(b)) {
-            let whole = Record { elements: record::union(records)?, ..records[0] };
-            let (index, ..) = own.share(whole.side, whole.shares[whole.side as usize]);
-            add(&mut moves, own, &whole, rank).map_err(|error| error.in_part(whole.side, index))?;
+        for records in records.chunk_by(|a, b| order(a).0 == order(b).0) {
+            let Record { side, peer, array, .. } = records[0];
+            let mut made = Vec::new();
+            // A match that crosses cells arrives in several records.
+            for records in records.chunk_by(|a, b| a.shares == b.shares) {
+                let whole = Record { elements: record::union(records)?, ..records[0] };
+                let (index, ..) = own.share(side, whole.shares[side as usize]);
+                made.try_push(
+                    move_for(own, &whole, rank).map_err(|error| error.in_part(side, index))?,
+                )?;
+            }
+            for twin in (array..).take_while(|&twin| twin == array || survey.is_twin(twin)) {
+                for each in &mut made {
+                    if twin > array {
+                        each.buffers = each.buffers.map(|buffer| own.twins.after(buffer));
+                    }
+                    moves.computes |= each.plan.transfer().converts() || combines;
+                    match peer == rank {
+                        true => moves.locals.try_push(each.clone())?,
+                        false => {
+                            moves.legs[side as usize].try_push(Leg::new(peer, each.clone()))?
+                        }
+                    }
+                }
+            }
         }
-        let combines = own.order.rules.operation.is_some();
         Ok(Self { parts, had: had.len(), moves: Arc::new(moves), combines })
     }
 
@@ -51,7 +77,7 @@ impl Routes {
     }
 }
 
-fn add(moves: &mut Moves, own: &Holdings, record: &Record, rank: usize) -> Result<()> {
+fn move_for(own: &Holdings, record: &Record, rank: usize) -> Result<Move> {
     let (&Record { side, peer, .. }, simd) = (record, Simd::current());
     let end = |side: Side| -> Result<(usize, Layout)> {
         let (index, _, share) = own.share(side, record.shares[side as usize]);
@@ -61,25 +87,19 @@ fn add(moves: &mut Moves, own: &Holdings, record: &Record, rank: usize) -> Resul
     let datatype = &own.share(side, record.shares[side as usize]).1.datatype;
     if side == Side::Have {
         let gather = Transfer::copying(Sides::Gather { src: near }, datatype.size(), simd)?;
-        let leg = Leg::new(peer, Move::new([*buffer; 2], gather));
-        return Ok(moves.legs[side as usize].try_push(leg)?);
+        return Ok(Move::new([*buffer; 2], gather));
     }
 
     let sent = decode(&record.datatype)?;
     let conversion = Conversion::new(&sent, datatype, simd)
         .map_err(|error| ExchangeError::Conversion { rank: peer, error })?;
-    let combiner = own.order.rules.operation.map(|op| Combiner::new(op, &sent, datatype, simd));
-    let combiner = combiner.transpose()?;
-    moves.computes |= combiner.is_some() || !conversion.is_copy();
-    let made = |from: usize, sides: Sides| -> Result<Move> {
-        let plain = Transfer::new(sides, &conversion, Hooks::none(), simd)?;
-        Ok(Move::new([from, *buffer], combiner.as_ref().map_or(plain, |it| plain.accumulating(it))))
+    let combiner =
+        own.order.rules.operation.map(|op| Combiner::new(op, &sent, datatype, simd)).transpose()?;
+    let local = (peer == rank).then(|| end(Side::Have)).transpose()?;
+    let (from, sides) = match &local {
+        Some((from, src)) => (from, Sides::Between { src, dst: near }),
+        None => (buffer, Sides::Scatter { dst: near }),
     };
-    if peer == rank {
-        let (from, src) = &end(Side::Have)?;
-        Ok(moves.locals.try_push(made(*from, Sides::Between { src, dst: near })?)?)
-    } else {
-        let leg = Leg::new(peer, made(*buffer, Sides::Scatter { dst: near })?);
-        Ok(moves.legs[side as usize].try_push(leg)?)
-    }
+    let plain = Transfer::new(sides, &conversion, Hooks::none(), simd)?;
+    Ok(Move::new([*from, *buffer], combiner.as_ref().map_or(plain, |it| plain.accumulating(it))))
 }

@@ -87,8 +87,8 @@ impl Run {
         let Some(message) = lane.admit(self.number, legs, &mut self.next[IN]) else {
             return Ok(false);
         };
-        message.is_direct = self.bound.is_some()
-            && message.find_in((legs, &self.addresses), false, link.shortest_run(), list);
+        message.is_direct =
+            self.bound.is_some() && message.find_in((legs, &self.addresses), false, link, list);
         let staged = &[match message.shared {
             Some(_) => Rows::one(staging.note(message.slot), NOTE_BYTES),
             None => Rows::one(staging.room(message.offset), message.bytes),
@@ -113,9 +113,7 @@ impl Run {
             return Ok(false);
         };
         let (room, addresses) = (staging.room(message.offset), &self.addresses);
-        if self.bound.is_some()
-            && message.find_in((legs, addresses), true, link.shortest_run(), list)
-        {
+        if self.bound.is_some() && message.find_in((legs, addresses), true, link, list) {
             // SAFETY: the run does not write these elements.
             return unsafe { link.send(message.slot, message.peer, list) }.map(|()| true);
         }

@@ -2,6 +2,7 @@
 
 use super::cells::{Cells, Spread};
 use super::part::Part;
+use super::planner::Holdings;
 use super::transport::agree;
 use super::{ExchangeError, Order, Result, Rules, Settings, Team};
 use crate::memory::filled;
@@ -13,8 +14,9 @@ const FIRST: usize = 1;
 const NOT_LAST: usize = 2;
 const NOT_WIDEST: usize = 3;
 const FIELDS: usize = 4;
-/// Before an array's dimensions come its rank and the complement of that.
-const HEAD: usize = 2;
+/// Before an array's dimensions come its rank, the complement of that, and 0 unless it is a twin.
+const HEAD: usize = 3;
+const IS_TWIN: usize = 2;
 
 pub struct Survey {
     /// The least of any rank.
@@ -28,7 +30,7 @@ impl Survey {
     /// Also refuses rules that differ between the ranks.
     pub async fn take(
         team: &impl Team,
-        Order { parts, rules }: &Order,
+        Holdings { order: Order { parts, rules }, twins, .. }: &Holdings,
         Settings { staging_bytes, shares_memory }: Settings,
     ) -> Result<Self> {
         let most = |of: fn(&Part) -> usize| parts.iter().flatten().map(of).max().unwrap_or(0);
@@ -52,6 +54,9 @@ impl Survey {
             let known = &mut least[array * per_array + at];
             *known = value.min(*known);
         };
+        for array in (0..!sizes[1] as usize).filter(|&array| !twins.is_twin(array)) {
+            lower(array, IS_TWIN, 0);
+        }
         for part in parts.iter().flatten() {
             lower(part.array, 0, part.elements.dims.len() as u64);
             lower(part.array, 1, !(part.elements.dims.len() as u64));
@@ -74,6 +79,11 @@ impl Survey {
         let least = minimum(team, least).await?;
         let settings = Settings { staging_bytes: sizes[0] as usize, shares_memory: sizes[3] == 1 };
         Ok(Self { settings, least, per_array })
+    }
+
+    /// Whether the array is a twin of the one before it on every rank.
+    pub fn is_twin(&self, array: usize) -> bool {
+        self.least.get(array * self.per_array + IS_TWIN).is_some_and(|&is| is != 0)
     }
 
     fn dimensions(&self, array: usize) -> &[[u64; FIELDS]] {

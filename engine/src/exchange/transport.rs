@@ -61,8 +61,8 @@ impl Rows {
 /// A message is delivered unchanged, within the room that it was given, to the same exchange on
 /// `peer`. Once `test` has found it complete, its bytes are not used again.
 pub unsafe trait Link {
-    /// The bytes in the shortest runs that it takes where they lie, and not packed.
-    fn shortest_run(&self) -> usize;
+    /// Whether it is faster with these bytes of a message where they lie, than packed.
+    fn prefers_rows(&self, rows: &Rows, message_bytes: usize) -> bool;
 
     /// # Safety
     /// The bytes stay readable and unchanged until the message is complete.

@@ -12,7 +12,7 @@ type Posted = (usize, Vec<*mut u8>);
 pub struct Network {
     /// The rank whose calls come next.
     pub rank: usize,
-    /// What it tells the exchange, and how many messages that has kept from being packed.
+    /// The shortest runs that it prefers unpacked, and how many messages that has kept from being packed.
     pub shortest_run: usize,
     pub unpacked: usize,
     /// The senders and receivers between which a message has gone.
@@ -68,8 +68,8 @@ impl Network {
 
 // SAFETY: it copies each message once, into the room of the matching receive.
 unsafe impl Link for Network {
-    fn shortest_run(&self) -> usize {
-        self.shortest_run
+    fn prefers_rows(&self, rows: &Rows, _: usize) -> bool {
+        rows.bytes >= self.shortest_run
     }
 
     unsafe fn send(&mut self, slot: usize, peer: usize, from: &[Rows]) -> Result<()> {
