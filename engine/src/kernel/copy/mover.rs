@@ -50,7 +50,7 @@ impl Mover for Lines {
     unsafe fn apply(src: *const u8, dst: *mut u8, bytes: usize) {
         // SAFETY: every move starts at or before `bytes - LINE`.
         unsafe {
-            if bytes >= LIBRARY_BYTES {
+            if bytes >= LIBRARY_BYTES && !trips_the_library(src, dst) {
                 return copy_nonoverlapping(src, dst, bytes);
             }
             copy_nonoverlapping(src, dst, LINE);
@@ -65,6 +65,13 @@ impl Mover for Lines {
             copy_nonoverlapping(src.add(bytes - LINE), dst.add(bytes - LINE), LINE);
         }
     }
+}
+
+/// glibc copies with `rep movsb`, which on a Zen 3 takes 15 times as long if the destination lies
+/// just past the source within a page, as a block from `malloc` does past an aligned one.
+#[inline(always)]
+fn trips_the_library(src: *const u8, dst: *mut u8) -> bool {
+    (1..32).contains(&(dst.addr().wrapping_sub(src.addr()) % 4096))
 }
 
 /// The loops for runs of `bytes`, at least one.
