@@ -1013,12 +1013,14 @@ int h5slab_use_fortran_notation(int fortran);
 herr_t h5slab_set_array_tag(hid_t id, size_t index, int64_t tag);
 
 /**
- * Gives the numbers of `h5slab_set_array_tag` for `count` arrays from `index` on: 0 where none was set.
+ * Gives the number of `h5slab_set_array_tag`, or 0 if none was set.
  */
-herr_t h5slab_get_array_tags(hid_t id,
-                             size_t index,
-                             size_t count,
-                             int64_t *tags);
+herr_t h5slab_get_array_tag(hid_t id, size_t index, int64_t *tag);
+
+/**
+ * The same for `count` arrays from `index` on.
+ */
+herr_t h5slab_get_array_tags(hid_t id, size_t index, size_t count, int64_t *tags);
 
 /**
  * Copies the k-th selected element of `src_buf` to the k-th selected element of `dst_buf`. The

@@ -118,6 +118,27 @@ static void planning(void) {
     note_out();
 }
 
+/* Each rank has every second column, backwards, and the other's as ghosts. */
+static void plan_reverse_halo(const h5slab_transport_t *transport) {
+    enum { OWN = 700, ALL = 2 * OWN };
+    static hsize_t columns[ALL];
+    const int rank = transport->rank;
+    for (int k = 0; k < ALL; k++) columns[k] = ALL - 1 - 2 * (k % OWN) - (k / OWN + rank) % 2;
+    const h5slab_box_t box = {.size = sizeof box, .type = H5T_NATIVE_INT, .rank = 2, .fields = 200,
+                              .dims = DIMS(3, ALL), .count = DIMS(3, OWN), .width_above = DIMS(0, OWN),
+                              .columns = columns, .column_dimension = 1};
+    const h5slab_exchange_options_t sum = {sizeof sum, H5SLAB_OP_SUM, 0};
+    results[rank] = exchanges[rank] = h5slab_exchange_plan_halo(transport, 1, &box, &sum);
+    if (results[rank] < 0) check_out_of_memory(HERE, "h5slab_exchange_plan_halo", results[rank]);
+}
+
+static void planning_a_halo(void) {
+    if (ATTEMPT_NAMED("h5slab_exchange_plan_halo", on_both(plan_reverse_halo)) >= 0)
+        for (int rank = 0; rank < 2; rank++) CHECK_OK(h5slab_exchange_close(exchanges[rank]));
+    else if (play != SKIPPED)
+        CHECK(results[0] < 0 && results[1] < 0);
+}
+
 static void planning_fails_on_both_ranks(void) {
     set_control("mpi_staging_bytes", 1 << 16);
     set_control("mpi_shared_memory", 0);
@@ -131,6 +152,7 @@ static void planning_fails_on_both_ranks(void) {
     REFUSE_EACH(planning);
     make_parts = many_parts;
     REFUSE_EACH(planning);
+    REFUSE_EACH(planning_a_halo);
 }
 
 /* The next run is as good as ever. */

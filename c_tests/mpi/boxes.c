@@ -106,6 +106,25 @@ static void several_runs_are_under_way_at_once(void) {
         CHECK_FAILS(h5slab_exchange_wait(halo), "rank 0 sent no data");
     else
         CHECK_OK(h5slab_exchange_wait(halo));
+
+    /* A blocking run that is refused so leaves nothing under way. */
+    CHECK_OK(start_on(halo, 0));
+    CHECK_FAILS(h5slab_exchange_run(halo, (const void **)buffers, buffers), "under way");
+    CHECK_OK(h5slab_exchange_close(halo));
+}
+
+/* No check could walk these arrays, which are never touched: a lone box has no neighbour. */
+static void interleaved_fields_are_told_apart_at_once(void) {
+    const hsize_t side = 100000, cube[] = {side, side, side}, ones[] = {1, 1, 1};
+    const hssize_t strides[] = {8 * (side + 2) * (side + 2), 8 * (side + 2), 8};
+    const h5slab_memory_t memory = {.strides = strides};
+    const h5slab_box_t box = {.size = sizeof box, .type = H5T_NATIVE_INT, .rank = 3, .dims = cube, .width = ones};
+    hid_t halo = CHECK_OK(h5slab_mpi_exchange_plan_halo(MPI_COMM_SELF, 1, &box, NULL));
+    for (int f = 0; f < 2; f++) {
+        void *field = &fields[0][0][f];
+        CHECK_OK(h5slab_exchange_start(halo, (const void **)&field, &field, &memory, &memory));
+    }
+    CHECK_OK(h5slab_exchange_wait(halo));
     CHECK_OK(h5slab_exchange_close(halo));
 }
 
@@ -180,6 +199,7 @@ int main(void) {
     RUN(a_halo_and_its_reverse_take_one_call_each);
     RUN(ranks_may_group_their_fields_differently);
     RUN(several_runs_are_under_way_at_once);
+    RUN(interleaved_fields_are_told_apart_at_once);
     RUN(slabs_become_transposed_pencils);
     RUN(a_list_of_columns_costs_its_length);
     RUN(a_bad_box_fails_on_every_rank);

@@ -29,7 +29,9 @@ def test_particles_in_cells(tmp_path):
     number = np.arange(1, 5001)
     i, x = np.divmod(number**2 % (16 * 37) / 16, 1)
     j, y = np.divmod((7 * number + number // 3) % (16 * 24) / 16, 1)
-    nodes = {(a, b): ((j.astype(int) + b) % 24, (i.astype(int) + a) % 37) for a, b in np.ndindex(2, 2)}
+    nodes = {
+        (a, b): ((j.astype(int) + b) % 24, (i.astype(int) + a) % 37) for a, b in np.ndindex(2, 2)
+    }
     density = np.zeros((24, 37))
     for (a, b), node in nodes.items():
         np.add.at(density, node, (1 - x, x)[a] * (1 - y, y)[b])

@@ -148,8 +148,8 @@ void array_note_type(const array_t *array, hid_t id, size_t index) {
 
 bool array_is_as_planned(const array_t *array, hid_t id, size_t index) {
     int64_t planned;
-    if (h5slab_get_array_tags(id, index, 1, &planned) < 0) return false;
-    if (planned == 0 || planned == array->code) return true;
+    if (h5slab_get_array_tag(id, index, &planned) < 0) return false;
+    if (planned == 0 || (CFI_type_t)planned == array->code) return true;
     const char *is = type_name(array->code), *was = type_name((CFI_type_t)planned);
     return array_refuse(array, "the array is %s, but the type that was planned is %s%s", is, was,
                         strcmp(is, was) ? "" : " of another kind");

@@ -28,9 +28,9 @@ static bool read_columns(box_t *box, const given_box_t *given, int64_t *columns,
     if ((hsize_t)count < ghosts)
         return array_refuse(argument, "its %lld columns are too few for its ghost cells", count);
     for (long long i = 0; i < count; i++) {
-        if (columns[i] < 1)
-            return array_refuse(argument, "columns(%lld) is %lld, but they count from 1", i + 1,
-                                (long long)columns[i]);
+        if (columns[i] < 1 || columns[i] > given->dims.values[dim - 1])
+            return array_refuse(argument, "columns(%lld) is %lld, but the array is 1:%lld there", i + 1,
+                                (long long)columns[i], (long long)given->dims.values[dim - 1]);
         columns[i]--;
     }
     box->count[rank - dim] = (hsize_t)count - ghosts;
@@ -45,10 +45,12 @@ bool box_read(box_t *box, const given_box_t *given, int64_t *columns, const char
     const array_t argument = {.name = label};
     if (!has_one_rank(given, &argument)) return false;
     const int64_t rank = given->dims.length;
+    unsigned named = 0;
     for (int64_t i = 0, c = rank - 1; i < rank; i++, c--) {
         const int64_t size = given->dims.values[i], width = value_or(&given->width, i, 0);
         const int64_t first = value_or(&given->first, i, 1), last = value_or(&given->last, i, size);
-        const int64_t above = value_or(&given->width_above, i, width), along = value_or(&given->order, i, i + 1);
+        const int64_t above = value_or(&given->width_above, i, width);
+        const int64_t along = value_or(&given->order, i, i + 1);
         const bool is_listed = given->column_count >= 0 && given->column_dim == i + 1;
         const bool is_empty = last < first || is_listed;
         if (size < 0 || width < 0 || above < 0)
@@ -56,8 +58,9 @@ bool box_read(box_t *box, const given_box_t *given, int64_t *columns, const char
         if (!is_empty && (first < 1 || last > size))
             return array_refuse(&argument, "in dimension %d it is %lld:%lld, but the array is 1:%lld",
                                 (int)i + 1, (long long)first, (long long)last, (long long)size);
-        if (along < 1 || along > rank)
+        if (along < 1 || along > rank || named >> along & 1)
             return array_refuse(&argument, "order must name each of the %d dimensions once", (int)rank);
+        named |= 1u << along;
         box->dims[c] = (hsize_t)size;
         box->start[c] = is_empty ? 0 : (hsize_t)(first - 1);
         box->count[c] = is_empty ? 0 : (hsize_t)(last - first + 1);

@@ -93,16 +93,20 @@ contains
       type(boxes_t), intent(out) :: laid_out
       type(h5slab_box_t), allocatable :: all(:)
       integer(wide) :: done
-      integer :: i
+      integer :: listed, i
 
-      allocate (all(0))
+      listed = 0
+      if (present(boxes)) listed = size(boxes)
+      ! Its own bounds, as gfortran 12 gives an array constructor a lower bound of 0 here.
+      allocate (all(listed))
       if (present(boxes)) then
          select rank (boxes)
          rank (0)
-            deallocate (all)
-            allocate (all(1), source=boxes)
+            all(1) = boxes
          rank (1)
-            all = boxes
+            all(:) = boxes
+         rank default
+            listed = -1
          end select
       end if
       allocate (list(size(all) + 1), columns(sum(max(all%given%column_count, 0_wide)) + 1))
@@ -113,6 +117,6 @@ contains
          columns(done + 1:done + list(i)%column_count) = all(i)%columns
          done = done + list(i)%column_count
       end do
-      laid_out = boxes_t(size(all), c_loc(list), c_loc(columns))
+      laid_out = boxes_t(listed, c_loc(list), c_loc(columns))
    end subroutine
 end module

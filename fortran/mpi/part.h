@@ -17,6 +17,9 @@ typedef struct {
     bool has_type;
 } part_t;
 
+/* Joins a type's code in the tag of a box's field. */
+#define TAG_OF_A_FIELD (INT64_C(1) << 32)
+
 typedef struct {
     const char *name;
     const char *first;

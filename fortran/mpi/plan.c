@@ -18,7 +18,7 @@ typedef struct {
 
 /* The module's boxes_t. */
 typedef struct {
-    int64_t count;
+    int64_t count; /* negative for an array of several dimensions */
     const given_box_t *list;
     int64_t *columns; /* of one box after another */
 } boxes_t;
@@ -59,6 +59,8 @@ static bool read_parts(side_t *side) {
 /* The k-th field of each box is of array k. Neighbours of one type make one box, which costs less. */
 static bool read_fields(side_t *side, const boxes_t *boxes, const char *name) {
     const size_t count = side->given.count, box_count = (size_t)boxes->count;
+    if (boxes->count < 0)
+        return array_refuse(&(array_t){.name = name}, "it must be one box, or a list of one dimension");
     if (box_count == 0 ? count > 0 : count % box_count != 0)
         return array_refuse(&(array_t){.name = side->given.name},
                             "%zu fields cannot be dealt out evenly to %zu boxes", count, box_count);
@@ -124,7 +126,8 @@ void h5slab_f_exchange_plan(const MPI_Fint *handle, const CFI_cdesc_t *have, con
     const side_t *sides[] = {&had, is_halo ? &had : &wanted};
     for (int side = 0; side < 2 && *exchange >= 0; side++)
         for (size_t i = 0; i < sides[side]->given.count; i++)
-            array_note_type(&sides[side]->arrays[i], *exchange, noted++);
+            h5slab_set_array_tag(*exchange, noted++,
+                                 sides[side]->arrays[i].code + (have_boxes ? TAG_OF_A_FIELD : 0));
     *hdferr = *exchange < 0 ? -1 : 0;
     release(&had), release(&wanted);
 }

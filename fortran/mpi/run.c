@@ -13,7 +13,8 @@ typedef struct {
     int64_t *planned_types;
 } lists_t;
 
-/* Fills the lists from `first` on. Of a packed array it reads only the part's first cache line. */
+/* Fills the lists from `first` on. Of a packed array for a dataspace, whose shape does not count, it
+ * reads only the part's first cache line. */
 static bool list(hid_t exchange, parts_t parts, size_t planned, size_t first, lists_t lists) {
     if (parts.count != planned)
         return array_refuse(&(array_t){.name = parts.name},
@@ -22,13 +23,16 @@ static bool list(hid_t exchange, parts_t parts, size_t planned, size_t first, li
         const array_t *array = &part_at(parts, i)->array;
         const h5slab_memory_t *told = &array->memory;
         array_t copy;
-        if ((!array->name || array->code != lists.planned_types[first + i]) &&
+        const int64_t tag = lists.planned_types[first + i];
+        if ((!array->name || array->code != (CFI_type_t)tag) &&
             !(part_read(parts, i, &copy) && array_is_as_planned(&copy, exchange, first + i)))
             return false;
+        h5slab_memory_t *memory = &lists.memories[first + i];
+        *memory = (h5slab_memory_t){NULL, told->dims ? &array->count : NULL, 1, told->element_size};
+        if (told->dims && (told->strides || tag != array->code))
+            *memory = (h5slab_memory_t){told->strides ? array->strides : NULL, array->dims, told->rank,
+                                        told->element_size};
         lists.buffers[first + i] = array->base;
-        lists.memories[first + i] =
-            told->strides ? (h5slab_memory_t){array->strides, array->dims, told->rank, told->element_size}
-                          : (h5slab_memory_t){NULL, told->dims ? &array->count : NULL, 1, told->element_size};
     }
     return true;
 }
@@ -52,17 +56,20 @@ static herr_t start(hid_t exchange, parts_t have, parts_t want, bool waits) {
         }
     }
 
-    herr_t status = -1;
-    if (lists.memories && h5slab_get_array_tags(exchange, 0, count, lists.planned_types) >= 0 &&
-        list(exchange, have, had, 0, lists) && list(exchange, want, wanted, had, lists)) {
-        status = h5slab_exchange_start(exchange, (const void *const *)lists.buffers, lists.buffers + had,
-                                       lists.memories, lists.memories + had);
-        if (status >= 0 && waits) status = h5slab_exchange_wait(exchange);
-    } else {
+    const bool is_listed = lists.memories &&
+                           h5slab_get_array_tags(exchange, 0, count, lists.planned_types) >= 0 &&
+                           list(exchange, have, had, 0, lists) && list(exchange, want, wanted, had, lists);
+    herr_t status = !is_listed ? -1
+                               : h5slab_exchange_start(exchange, (const void *const *)lists.buffers,
+                                                       lists.buffers + had, lists.memories,
+                                                       lists.memories + had);
+    if (status < 0) {
         hid_t cause = H5Eget_current_stack();
-        if (h5slab_exchange_start(exchange, NULL, NULL, NULL, NULL) >= 0 && waits)
-            h5slab_exchange_wait(exchange);
+        if (!is_listed) h5slab_exchange_start(exchange, NULL, NULL, NULL, NULL);
+        if (waits) h5slab_exchange_wait(exchange);
         H5Eset_current_stack(cause);
+    } else if (waits) {
+        status = h5slab_exchange_wait(exchange);
     }
     if (count > FEW_PARTS) free(lists.memories);
     return status;

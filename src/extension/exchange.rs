@@ -155,8 +155,9 @@ pub unsafe extern "C" fn h5slab_exchange_run(
     enter(c"h5slab_exchange_run", -1, || {
         with_exchange(exchange, |exchange, transport| {
             // SAFETY: the caller's lists and buffers are those of the parts.
-            unsafe { start(exchange, transport, have_bufs, want_bufs, [std::ptr::null(); 2])? };
-            exchange.wait(transport).map(|()| 0)
+            let started =
+                unsafe { start(exchange, transport, have_bufs, want_bufs, [std::ptr::null(); 2]) };
+            started.and(exchange.wait(transport)).map(|()| 0)
         })
     })
 }

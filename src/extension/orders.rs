@@ -27,9 +27,8 @@ pub unsafe fn of_parts(lists: [List<h5slab_part_t>; 2], options: Options) -> Res
     let mut order = unsafe { without_parts(options) }?;
     for (side, (list, count)) in lists.into_iter().enumerate().filter(|(_, list)| list.1 > 0) {
         // SAFETY: the same contract.
-        for (index, given) in
-            unsafe { argument::array(list, count, NAMES[side]) }?.iter().enumerate()
-        {
+        let list = unsafe { argument::array(list, count, NAMES[side]) }?;
+        for (index, given) in list.iter().enumerate() {
             order.parts[side].try_push(part(given).map_err(in_item(NAMES[side], index))?)?;
         }
     }

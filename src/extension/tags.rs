@@ -38,7 +38,17 @@ pub extern "C" fn h5slab_set_array_tag(id: hid_t, index: usize, tag: i64) -> her
     })
 }
 
-/// Gives the numbers of `h5slab_set_array_tag` for `count` arrays from `index` on: 0 where none was set.
+/// Gives the number of `h5slab_set_array_tag`, or 0 if none was set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn h5slab_get_array_tag(id: hid_t, index: usize, tag: *mut i64) -> herr_t {
+    enter(c"h5slab_get_array_tag", -1, || {
+        // SAFETY: it is null or has room for the number.
+        with_tags(id, (index, 1), |kept| unsafe { argument::write(tag, kept[0], "tag") })
+            .map(|()| 0)
+    })
+}
+
+/// The same for `count` arrays from `index` on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn h5slab_get_array_tags(
     id: hid_t,

@@ -31,7 +31,7 @@ contains
       type particle
          real(c_double) :: x, y
       end type
-      integer, target, asynchronous :: u(-1:n + 2, 4), v(-1:n + 2, 4)
+      integer, target, asynchronous :: u(-1:n + 2, 4), v(-1:n + 2, 4), turned(4, n + 4)
       type(particle), target :: p(-1:n + 2, 4)
       integer :: expected(-1:n + 2, 4), i, j
       type(h5slab_box_t) :: box
@@ -60,7 +60,13 @@ contains
       call check(all(u(:, 3) == [1, 1, 2, 2, 1, 2, 2, 1, 1]) .and. all(u(:, 4) == 1), 'the first sum')
       call h5slab_exchange_wait_f(exchange, e)
       call check(all(v == 2*u), 'the second sum')
+      call h5slab_exchange_run_f(exchange, [h5slab_field(turned)], [h5slab_field(turned)], e)
+      call refused("have(1): the array's shape is [4, 9], but that of its box with the ghost cells is [9, 4]")
+      call h5slab_exchange_start_f(exchange, fields(1:1), fields(1:1), e)
+      call h5slab_exchange_run_f(exchange, fields(1:1), fields(1:1), e)
+      call refused('under way')
       call h5slab_exchange_close_f(exchange, e)
+      call check(.true., 'closing')
    end subroutine
 
    ! More parts than the lists on the stack hold, in boxes of 64-bit numbers.
@@ -83,6 +89,14 @@ contains
       call h5slab_mpi_exchange_plan_halo_f(MPI_COMM_WORLD, list, fields, exchange, e)
       call run_once(fields, fields)
       call check(all(u(0, :) == modulo(at - 2, cells) + 1 .and. u(2, :) == modulo(at, cells) + 1), 'the patches')
+
+      u(0:2:2, :) = -1
+      call h5slab_mpi_exchange_plan_halo_f(MPI_COMM_SELF, [h5slab_box([2], [1], [1], [1], [.true.]), &
+            h5slab_box([2], [2], [2], [1], [.true.])], fields(:2), exchange, e)
+      call run_once(fields(:2), fields(:2))
+      call check(all(u(0, :2) == at(2:1:-1) .and. u(2, :2) == at(2:1:-1)), 'a constructor of boxes')
+      call h5slab_mpi_exchange_plan_halo_f(MPI_COMM_SELF, reshape(list, [20, 2]), fields, exchange, e)
+      call refused('box: it must be one box, or a list of one dimension')
    end subroutine
 
    subroutine transposed_pencils()
@@ -192,8 +206,9 @@ contains
       call refused_halo(h5slab_box([4, 3], width=[0, 1]), 'dimension 2 of field 1 has 3 elements')
       call refused_halo(h5slab_box([13]), 'field 1 has 12 elements')
       call refused_halo(h5slab_box([4, 3], order=[1, 3]), 'order must name each')
+      call refused_halo(h5slab_box([4, 3], order=[2, 2]), 'box(1): order must name each')
       call refused_halo(h5slab_box([4, 3], columns=[1, 0, 2, 3]), 'columns(2) is 0')
-      call refused_halo(h5slab_box([4, 3], columns=[1, 2, 5, 3]), 'columns(3) names (5), but dimension 1')
+      call refused_halo(h5slab_box([4, 3], columns=[1, 2, 5, 3]), 'columns(3) is 5, but the array is 1:4')
       call refused_halo(h5slab_box([4, 3], columns=[1], column_dim=3), 'column_dim is 3')
    end subroutine
 end program

@@ -8,7 +8,7 @@ use crate::layout::{Layout, ListedPoints, placed_overlap};
 use crate::memory::{TryGrow, filled, vec_for};
 use crate::space::Extent;
 use std::ops::Range;
-use std::sync::Arc;
+use std::rc::Rc;
 
 /// Elements in memory, and the number of the part or the move whose they are.
 pub struct Area<'a> {
@@ -69,7 +69,7 @@ pub fn resolved(
     placed: &Placed,
     addresses: &[*mut u8],
     most_saved: usize,
-) -> Result<Arc<Moves>> {
+) -> Result<Rc<Moves>> {
     let mut overlapping = filled(false, addresses.len())?;
     let mut had = placed.areas(routes, addresses)?;
     let mut wanted = vec_for(had.len())?;
@@ -104,7 +104,7 @@ pub fn resolved(
         bytes if bytes > most_saved => {
             Err(ExchangeError::TooMuchToSave { bytes, most: most_saved })
         }
-        _ => Ok(Arc::new(moves)),
+        _ => Ok(Rc::new(moves)),
     }
 }
 

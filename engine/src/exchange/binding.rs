@@ -9,7 +9,7 @@ use crate::layout::{Layout, StrideError, Strides};
 use crate::memory::{TryGrow, copy_of, vec_for};
 use smallvec::SmallVec;
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::rc::Rc;
 
 /// How many sets of buffers are remembered, for programs that take turns among a few.
 const REMEMBERED: usize = 8;
@@ -38,6 +38,7 @@ struct Need {
     size: usize,
     rank: u32,
     is_used: bool,
+    has_shape: bool,
 }
 
 /// The shape and the strides of an array, in the order of its part's dimensions.
@@ -50,14 +51,14 @@ pub struct Placed {
     arrays: Vec<Option<Array>>,
     /// All of each part.
     pub layouts: Vec<Layout>,
-    pub moves: Arc<Moves>,
+    pub moves: Rc<Moves>,
 }
 
 /// The same for buffers at certain distances from each other.
 pub struct Bound {
-    placed: Arc<Placed>,
+    placed: Rc<Placed>,
     distances: Vec<usize>,
-    pub moves: Arc<Moves>,
+    pub moves: Rc<Moves>,
 }
 
 pub struct Binder {
@@ -66,7 +67,7 @@ pub struct Binder {
     /// The most that a run may keep of what it overwrites.
     most_saved: usize,
     /// The latest first.
-    known: VecDeque<Arc<Bound>>,
+    known: VecDeque<Rc<Bound>>,
     key: Vec<i64>,
 }
 
@@ -76,7 +77,13 @@ impl Binder {
         needs.extend(routes.parts.iter().map(|part| {
             let (memory, size) = (&part.elements.memory, part.datatype.size());
             let (elements, rank) = (memory.array_elements(), memory.dims().len() as u32);
-            Need { elements, size, rank, is_used: memory.count() > 0 }
+            Need {
+                elements,
+                size,
+                rank,
+                is_used: memory.count() > 0,
+                has_shape: !part.elements.shape.is_empty(),
+            }
         }));
         Ok(Self { routes, needs, most_saved, known: VecDeque::new(), key: Vec::new() })
     }
@@ -88,7 +95,7 @@ impl Binder {
         &mut self,
         buffer: impl Fn(Side, usize, usize) -> Result<Buffer<'a>>,
         addresses: &mut Vec<*mut u8>,
-    ) -> Result<Arc<Bound>> {
+    ) -> Result<Rc<Bound>> {
         let (had, wanted) = self.needs.split_at(self.routes.had);
         self.key.clear();
         addresses.clear();
@@ -96,18 +103,19 @@ impl Binder {
         for (side, needs) in [(Side::Have, had), (Side::Want, wanted)] {
             for (index, need) in needs.iter().enumerate() {
                 let number = addresses.len();
-                let address = buffer(side, index, need.rank as usize)
-                    .and_then(|buffer| need.accept(number, buffer, &mut self.key));
+                let address = buffer(side, index, need.rank as usize).and_then(|buffer| {
+                    need.accept(&self.routes.parts, number, buffer, &mut self.key)
+                });
                 addresses.push(address.map_err(|error| error.in_part(side, index))?);
             }
         }
         self.recall(addresses)
     }
 
-    fn recall(&mut self, addresses: &[*mut u8]) -> Result<Arc<Bound>> {
+    fn recall(&mut self, addresses: &[*mut u8]) -> Result<Rc<Bound>> {
         let first = addresses.iter().find(|at| !at.is_null()).map_or(0, |at| at.addr());
         let distance = |at: &*mut u8| if at.is_null() { 0 } else { at.addr().wrapping_sub(first) };
-        let lies_alike = |bound: &Arc<Bound>| {
+        let lies_alike = |bound: &Rc<Bound>| {
             let pairs = addresses.iter().map(distance).zip(&bound.distances);
             bound.placed.key == self.key && pairs.fold(0, |differ, (a, b)| differ | (a ^ b)) == 0
         };
@@ -117,13 +125,13 @@ impl Binder {
         }
         let placed = match self.known.iter().find(|bound| bound.placed.key == self.key) {
             Some(bound) => bound.placed.clone(),
-            None => Arc::new(Placed::new(&self.routes, &self.key)?),
+            None => Rc::new(Placed::new(&self.routes, &self.key)?),
         };
         let moves = aliasing::resolved(&self.routes, &placed, addresses, self.most_saved)?;
         let mut distances = vec_for(addresses.len())?;
         distances.extend(addresses.iter().map(distance));
         self.known.truncate(REMEMBERED - 1);
-        self.known.push_front(Arc::new(Bound { placed, distances, moves }));
+        self.known.push_front(Rc::new(Bound { placed, distances, moves }));
         Ok(self.known[0].clone())
     }
 
@@ -148,13 +156,24 @@ impl Binder {
 impl Need {
     /// Adds any strides to `key`, and gives the address.
     #[inline(always)]
-    fn accept(&self, number: usize, buffer: Buffer, key: &mut Vec<i64>) -> Result<*mut u8> {
+    fn accept(
+        &self,
+        parts: &[Part],
+        number: usize,
+        buffer: Buffer,
+        key: &mut Vec<i64>,
+    ) -> Result<*mut u8> {
         let Buffer { address, dims, strides, element_size: told } = buffer;
         if address.is_null() && self.is_used {
             return Err(ExchangeError::NullBuffer);
         }
         if told != 0 && told != self.size {
             return Err(ExchangeError::ElementSize { told, size: self.size });
+        }
+        if let Some(dims) = dims.filter(|dims| self.has_shape && dims.len() == self.rank as usize)
+            && !dims.iter().eq(&parts[number].elements.shape)
+        {
+            return Err(other_shape(dims, &parts[number]));
         }
         let has = match dims {
             None => self.elements,
@@ -165,6 +184,10 @@ impl Need {
             return Err(StrideError::TooSmall { has, needs: self.elements }.into());
         }
         if let Some(strides) = strides.filter(|_| self.is_used) {
+            let rank = dims.map_or(self.rank as usize, <[_]>::len);
+            if strides.len() != rank {
+                return Err(StrideError::Rank { dims: rank, strides: strides.len() }.into());
+            }
             let dims = dims.unwrap_or_default();
             key.make_room(3 + dims.len() + strides.len())?;
             key.extend([number, dims.len(), strides.len()].map(|it| it as i64));
@@ -201,7 +224,7 @@ impl Placed {
                     *each = placed.moving(routes, each, each.layouts())?;
                 }
             }
-            placed.moves = Arc::new(moves);
+            placed.moves = Rc::new(moves);
         }
         Ok(placed)
     }
@@ -248,10 +271,8 @@ impl Array {
             let dims = told.map_or_else(|| planned.into(), Iterator::collect);
             return Ok(given.map(|(_, strides)| Self(dims, strides.into())));
         }
-        if told.is_some_and(|dims| dims.ne(order.iter().map(|&dimension| planned[dimension])))
-            || given.is_some_and(|(_, strides)| strides.len() != order.len())
-        {
-            return Err(ExchangeError::OtherShape);
+        if let Some(told) = told.filter(|dims| dims.len() != order.len()) {
+            return Err(other_shape(&Vec::from_iter(told), part));
         }
         let (mut strides, mut packed) =
             (SmallVec::from_elem(0, order.len()), part.datatype.size() as i64);
@@ -261,4 +282,9 @@ impl Array {
         }
         Ok(Some(Self(planned.into(), strides)))
     }
+}
+
+#[cold]
+fn other_shape(told: &[u64], part: &Part) -> ExchangeError {
+    ExchangeError::OtherShape { told: told.to_vec(), planned: part.elements.shape.clone() }
 }

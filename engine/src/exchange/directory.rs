@@ -56,6 +56,9 @@ fn tell_matches<'a>(
             outbox.add(have.peer, &record)?;
         }
         found.try_push(record)?;
+        if open.count() == 0 {
+            break;
+        }
     }
     let is_covered = || -> Result<bool> {
         let counts = found.iter().map(|record| record.elements.count());

@@ -64,8 +64,12 @@ pub enum ExchangeError {
     NullBuffer,
     #[error("the array's elements have {told} bytes, but its type's have {size}")]
     ElementSize { told: usize, size: usize },
-    #[error("an array with strides and another order of dimensions must have the shape of its box")]
-    OtherShape,
+    #[error(
+        "the array's shape is {}, but that of its box with the ghost cells is {}",
+        Notation::current().list(told),
+        Notation::current().list(planned)
+    )]
+    OtherShape { told: Vec<u64>, planned: Vec<u64> },
     #[error(
         "{} would overwrite elements of {} that the exchange reads",
         Notation::current().item(Side::Want, *want),

@@ -43,6 +43,8 @@ pub struct Elements {
     pub(super) memory: Layout,
     /// Unless it is empty, the buffer has the dimensions of `memory` in this order.
     pub(super) order: Vec<usize>,
+    /// The dimensions that a buffer of that rank must have, if it holds a box.
+    pub(super) shape: Vec<u64>,
     pub(super) shares: Vec<Share>,
 }
 
@@ -88,8 +90,9 @@ impl Elements {
             [] => &[global.extent().elements()],
             dims => dims,
         };
-        let (order, shares) = Default::default();
-        let mut elements = Self { dims: dims.into(), memory: Layout::of(memory)?, order, shares };
+        let (order, shape, shares) = Default::default();
+        let mut elements =
+            Self { dims: dims.into(), memory: Layout::of(memory)?, order, shape, shares };
         match global.selection() {
             _ if global.count() != memory.count() => {
                 let (space, memory) = (global.count(), memory.count());

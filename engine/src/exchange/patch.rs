@@ -67,7 +67,8 @@ impl Patch<'_> {
         let is_in_order = self.order.iter().copied().eq(0..self.order.len());
         let order = if is_in_order { Vec::new() } else { self.order.to_vec() };
         let (memory, shares) = (Layout::contiguous(0), Vec::new());
-        let mut elements = Elements { dims: dims.into(), memory, order: Vec::new(), shares };
+        let mut elements =
+            Elements { dims: dims.into(), memory, order: Vec::new(), shape: Vec::new(), shares };
         // A box without elements has no neighbours, and needs no memory.
         if self.reaches.iter().any(|reach| reach.count == 0 && reach.list.is_none()) {
             return Ok(Arc::new(elements));
@@ -81,6 +82,10 @@ impl Patch<'_> {
         let mut memory = Dataspace::new(extents[1].clone());
         memory.select_hyperslab(if are_ghosts { SetOp::NotB } else { SetOp::Set }, &inside)?;
         (elements.memory, elements.order) = (Layout::of(memory.snapshot()?)?, order);
+        elements.shape = match self.order {
+            [] => padded,
+            order => order.iter().map(|&dimension| padded[dimension]).collect(),
+        };
         let stretches = self.reaches.iter().map(|reach| reach.stretches(are_ghosts));
         let stretches = stretches.collect::<Result<Vec<_>>>()?;
         let most_ghosts = if self.has_corners { stretches.len() } else { 1 };

@@ -9,7 +9,7 @@ use super::staging::{HEADERS_BYTES, Staging};
 use super::{ExchangeError, Link, Result, Rows, Settings, Side, Team};
 use crate::memory::vec_for;
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::rc::Rc;
 
 /// Large enough to hide a message's cost, and small enough to be unpacked from the cache.
 const MESSAGE_BYTES: usize = 256 << 10;
@@ -29,6 +29,7 @@ pub struct Exchange {
 }
 
 // SAFETY: the pointers are to staging memory, or are those that `start` was promised for any thread.
+// Every owner of its `Rc`s is within it.
 unsafe impl Send for Exchange {}
 
 impl Exchange {
@@ -39,7 +40,7 @@ impl Exchange {
         staging_bytes: usize,
         least: Settings,
     ) -> Result<Self> {
-        let legs = &mut Arc::get_mut(&mut routes.moves).expect("no run has shared them").legs;
+        let legs = &mut Rc::get_mut(&mut routes.moves).expect("no run has shared them").legs;
         let capacities = legs.each_ref().map(|legs| Lane::capacity_for(legs, staging_bytes / 2));
         let mut shared = None;
         if least.shares_memory {

@@ -12,14 +12,14 @@ use crate::kernel::Simd;
 use crate::layout::Layout;
 use crate::memory::{TryGrow, vec_for};
 use crate::plan::{Sides, Transfer};
-use std::sync::Arc;
+use std::rc::Rc;
 
 /// What planning leaves. Buffers are numbered as their parts: first those that are had.
 pub struct Routes {
     pub parts: Vec<Part>,
     pub had: usize,
     /// For packed arrays with their dimensions in order.
-    pub moves: Arc<Moves>,
+    pub moves: Rc<Moves>,
     pub combines: bool,
 }
 
@@ -68,7 +68,7 @@ impl Routes {
                 }
             }
         }
-        Ok(Self { parts, had: had.len(), moves: Arc::new(moves), combines })
+        Ok(Self { parts, had: had.len(), moves: Rc::new(moves), combines })
     }
 
     /// The side of a buffer's part, and its number there.

@@ -8,7 +8,7 @@ use super::{ExchangeError, Link, Result, Rows};
 use crate::counter::Tally;
 use crate::kernel::DefaultFloats;
 use crate::memory::TryGrow;
-use std::sync::Arc;
+use std::rc::Rc;
 
 /// Messages move on after so many bytes of local copies.
 const LOCAL_BYTES: usize = 256 << 10;
@@ -19,7 +19,7 @@ pub struct Run {
     pub number: u64,
     /// `None` if its buffers were refused. So that no rank waits, it then sends empty messages and
     /// drops what comes.
-    pub bound: Option<Arc<Bound>>,
+    pub bound: Option<Rc<Bound>>,
     /// Of the buffers of the parts, and then of those in `saved`.
     pub addresses: Vec<*mut u8>,
     saved: Vec<u8>,
@@ -35,7 +35,7 @@ pub struct Run {
 /// in for the moves of a run that was refused.
 impl Run {
     /// `bound` is for its addresses.
-    pub unsafe fn begin(&mut self, number: u64, bound: Result<Arc<Bound>>) {
+    pub unsafe fn begin(&mut self, number: u64, bound: Result<Rc<Bound>>) {
         (self.number, self.next, self.local) = (number, Default::default(), (0, 0));
         // SAFETY: the same contract.
         (self.bound, self.failure) =
@@ -188,10 +188,9 @@ impl Run {
                 count = LOCAL_BYTES.div_ceil(local.size) as u64;
             }
             let [from, to] = local.buffers.map(|buffer| self.addresses[buffer]);
+            let range = first..first + count;
             // SAFETY: the buffers hold the parts, and were bound so that the two sides lie apart.
-            if let Err(error) =
-                unsafe { local.run((from, to), first..first + count, (floats.as_ref(), tally)) }
-            {
+            if let Err(error) = unsafe { local.run((from, to), range, (floats.as_ref(), tally)) } {
                 self.failure.get_or_insert(error);
             }
             bytes += count as usize * local.size;

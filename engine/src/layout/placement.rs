@@ -199,7 +199,7 @@ fn within(
 
 /// [`overlap`] for layouts that may have strides. It is exact, except where a selection is not one
 /// nest of its array and the other side is another array: then all of its array counts.
-pub(crate) fn placed_overlap(a: InMemory, b: InMemory) -> Result<bool, OutOfMemory> {
+pub(crate) fn placed_overlap<'a>(a: InMemory<'a>, b: InMemory<'a>) -> Result<bool, OutOfMemory> {
     fn bytes((layout, address, size): InMemory) -> (Cow<Layout>, usize, usize) {
         match &layout.placement {
             None => (Cow::Borrowed(layout), address, size),
@@ -209,11 +209,19 @@ pub(crate) fn placed_overlap(a: InMemory, b: InMemory) -> Result<bool, OutOfMemo
             }
         }
     }
-    // Within one array, which is written and so has distinct elements, positions are enough.
-    let array =
-        |layout: &Layout| layout.placement.as_ref().map(|placement| placement.array.clone());
-    if (a.1, a.2) == (b.1, b.2) && array(a.0) == array(b.0) {
-        return overlap(a, b);
+    let array = |side: InMemory<'a>| side.0.placement().map(|placement| &placement.array);
+    if a.2 == b.2 && array(a) == array(b) {
+        // Within one array, which is written and so has distinct elements, positions are enough.
+        if a.1 == b.1 {
+            return overlap(a, b);
+        }
+        // Two fields of one array have the same loops, and those are compared at once.
+        if let Some(steps) = array(a) {
+            let whole = Nest { steps: steps.clone(), ..Nest::default() }.footprint(a.2);
+            if !overlap((&whole, a.1, 1), (&whole, b.1, 1))? {
+                return Ok(false);
+            }
+        }
     }
     let (a, b) = (bytes(a), bytes(b));
     overlap((&a.0, a.1, a.2), (&b.0, b.1, b.2))
