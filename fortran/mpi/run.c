@@ -6,10 +6,12 @@
 
 /* The lists for so many parts lie on the stack. */
 enum { FEW_PARTS = 64 };
+enum { AHEAD = 16 };
 
 typedef struct {
     h5slab_memory_t *memories;
     void **buffers;
+    /* Each tag gives way to the size of its array. */
     int64_t *planned_types;
 } lists_t;
 
@@ -22,13 +24,17 @@ static bool list(hid_t exchange, parts_t parts, size_t planned, size_t first, li
     for (size_t i = 0; i < parts.count; i++) {
         const array_t *array = &part_at(parts, i)->array;
         const h5slab_memory_t *told = &array->memory;
+        /* Parts lie too far apart for the CPU to fetch them ahead by itself. */
+        if (i + AHEAD < parts.count) __builtin_prefetch(&part_at(parts, i + AHEAD)->array.memory.dims);
         array_t copy;
         const int64_t tag = lists.planned_types[first + i];
         if ((!array->name || array->code != (CFI_type_t)tag) &&
             !(part_read(parts, i, &copy) && array_is_as_planned(&copy, exchange, first + i)))
             return false;
         h5slab_memory_t *memory = &lists.memories[first + i];
-        *memory = (h5slab_memory_t){NULL, told->dims ? &array->count : NULL, 1, told->element_size};
+        hsize_t *count = (hsize_t *)&lists.planned_types[first + i];
+        *count = array->count;
+        *memory = (h5slab_memory_t){NULL, told->dims ? count : NULL, 1, told->element_size};
         if (told->dims && (told->strides || tag != array->code))
             *memory = (h5slab_memory_t){told->strides ? array->strides : NULL, array->dims, told->rank,
                                         told->element_size};
