@@ -57,11 +57,6 @@ impl Notation {
         change(|state| State { requested: self, ..state }).requested
     }
 
-    /// The number of a dimension, given its place in C's order.
-    pub fn dimension(self, index: usize, rank: usize) -> usize {
-        if self == Self::C { index } else { rank - index }
-    }
-
     /// An element, given its coordinates in C's order.
     pub fn element(self, coordinates: &[u64]) -> String {
         if self == Self::C {
@@ -113,7 +108,10 @@ impl Dimension {
 
 impl Display for Dimension {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        Notation::current().dimension(self.index as usize, self.rank as usize).fmt(out)
+        match Notation::current() {
+            Notation::C => self.index.fmt(out),
+            Notation::Fortran => (self.rank - self.index).fmt(out),
+        }
     }
 }
 

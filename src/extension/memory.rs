@@ -4,7 +4,7 @@ use super::abi::{h5slab_memory_t, h5slab_plan_options_t};
 use crate::abi::{H5S_ALL, H5S_BLOCK, hid_t};
 use crate::argument;
 use crate::failure::{Failure, Result};
-use h5slab_engine::layout::{Layout, Strides};
+use h5slab_engine::layout::{Layout, StrideError, Strides};
 use h5slab_engine::plan::Sides;
 use h5slab_engine::space::MAX_RANK;
 
@@ -73,9 +73,7 @@ impl<'a> Memory<'a> {
     ) -> Result<Option<Layout>> {
         let told = self.told.element_size;
         if told != 0 && told != size {
-            return Err(self.refusal(format_args!(
-                "the array's elements have {told} bytes, but its type's have {size}"
-            )));
+            return Err(self.refusal(StrideError::ElementSize { told, size }));
         }
         let dims = self.dims()?;
         if dims.is_none() && self.told.strides.is_null() {

@@ -168,7 +168,7 @@ impl Need {
             return Err(ExchangeError::NullBuffer);
         }
         if told != 0 && told != self.size {
-            return Err(ExchangeError::ElementSize { told, size: self.size });
+            return Err(StrideError::ElementSize { told, size: self.size }.into());
         }
         if let Some(dims) = dims.filter(|dims| self.has_shape && dims.len() == self.rank as usize)
             && !dims.iter().eq(&parts[number].elements.shape)
@@ -184,13 +184,16 @@ impl Need {
             return Err(StrideError::TooSmall { has, needs: self.elements }.into());
         }
         if let Some(strides) = strides.filter(|_| self.is_used) {
-            let rank = dims.map_or(self.rank as usize, <[_]>::len);
-            if strides.len() != rank {
-                return Err(StrideError::Rank { dims: rank, strides: strides.len() }.into());
+            let part = &parts[number];
+            let dims = dims.unwrap_or_else(|| part.elements.buffer_dims());
+            if strides.len() != dims.len() {
+                return Err(StrideError::Rank { dims: dims.len(), strides: strides.len() }.into());
             }
-            let dims = dims.unwrap_or_default();
-            key.make_room(3 + dims.len() + strides.len())?;
-            key.extend([number, dims.len(), strides.len()].map(|it| it as i64));
+            if dims.len() != self.rank as usize && !part.elements.order.is_empty() {
+                return Err(other_shape(dims, part));
+            }
+            key.make_room(2 + 2 * dims.len())?;
+            key.extend([number as i64, dims.len() as i64]);
             key.extend(dims.iter().map(|&dim| dim as i64).chain(strides.iter().copied()));
         }
         Ok(if self.is_used { address } else { std::ptr::null_mut() })
@@ -202,15 +205,13 @@ impl Placed {
         let (mut arrays, mut rest) = (vec_for(routes.parts.len())?, key);
         for (number, part) in routes.parts.iter().enumerate() {
             let mut given = None;
-            if let [at, dims, strides, ref numbers @ ..] = *rest
+            if let [at, rank, ref numbers @ ..] = *rest
                 && at == number as i64
             {
-                let (dims, numbers) = numbers.split_at(dims as usize);
-                (given, rest) =
-                    (Some((dims, &numbers[..strides as usize])), &numbers[strides as usize..]);
+                let (own, later) = numbers.split_at(2 * rank as usize);
+                (given, rest) = (Some(own.split_at(rank as usize)), later);
             }
-            let (side, index) = routes.part_of(number);
-            arrays.push(Array::of(part, given).map_err(|error| error.in_part(side, index))?);
+            arrays.push(Array::of(part, given));
         }
         let (key, layouts, moves) = (copy_of(key)?, vec_for(arrays.len())?, routes.moves.clone());
         let mut placed = Self { key, arrays, layouts, moves };
@@ -261,18 +262,13 @@ impl Placed {
 }
 
 impl Array {
-    /// `given` has the dimensions, if they are told, and the strides, both in the buffer's order.
-    /// `None` if the array lies as the routes have it.
-    fn of(part: &Part, given: Option<(&[i64], &[i64])>) -> Result<Option<Self>> {
+    /// `given` has the dimensions and the strides, both in the buffer's order. `None` if the array
+    /// lies as the routes have it.
+    fn of(part: &Part, given: Option<(&[i64], &[i64])>) -> Option<Self> {
         let (planned, order) = (part.elements.memory.dims(), &part.elements.order);
-        let told = given.map(|(dims, _)| dims.iter().map(|&dim| dim as u64));
-        let told = told.filter(|dims| dims.len() > 0 || given.is_some_and(|it| it.1.is_empty()));
         if order.is_empty() {
-            let dims = told.map_or_else(|| planned.into(), Iterator::collect);
-            return Ok(given.map(|(_, strides)| Self(dims, strides.into())));
-        }
-        if let Some(told) = told.filter(|dims| dims.len() != order.len()) {
-            return Err(other_shape(&Vec::from_iter(told), part));
+            let (dims, strides) = given?;
+            return Some(Self(dims.iter().map(|&dim| dim as u64).collect(), strides.into()));
         }
         let (mut strides, mut packed) =
             (SmallVec::from_elem(0, order.len()), part.datatype.size() as i64);
@@ -280,7 +276,7 @@ impl Array {
             strides[dimension] = given.map_or(packed, |(_, strides)| strides[at]);
             packed *= planned[dimension] as i64;
         }
-        Ok(Some(Self(planned.into(), strides)))
+        Some(Self(planned.into(), strides))
     }
 }
 

@@ -5,7 +5,7 @@ use crate::combine::CombineError;
 use crate::convert::ConvertError;
 use crate::layout::StrideError;
 use crate::memory::OutOfMemory;
-use crate::notation::Notation;
+use crate::notation::{Dimension, Notation};
 use crate::plan::PlanError;
 use crate::space::SpaceError;
 use crate::wire::WireError;
@@ -39,11 +39,10 @@ pub enum ExchangeError {
     )]
     RanksDiffer { array: usize, here: usize, other: usize },
     #[error(
-        "the extents of array {array} differ: dimension {} is {here} in this one but {other} in \
-         another",
-        Notation::current().dimension(*dimension, *rank)
+        "the extents of array {array} differ: dimension {dimension} is {here} in this one but \
+         {other} in another"
     )]
-    ExtentsDiffer { array: usize, dimension: usize, rank: usize, here: u64, other: u64 },
+    ExtentsDiffer { array: usize, dimension: Dimension, here: u64, other: u64 },
     #[error("the options differ between the ranks: {0} must be the same on all")]
     RulesDiffer(&'static str),
     #[error("the ghost cells make more blocks than the limit of {MAX_GHOST_BLOCKS}")]
@@ -62,8 +61,6 @@ pub enum ExchangeError {
     Conversion { rank: usize, error: ConvertError },
     #[error("the buffer is a null pointer")]
     NullBuffer,
-    #[error("the array's elements have {told} bytes, but its type's have {size}")]
-    ElementSize { told: usize, size: usize },
     #[error(
         "the array's shape is {}, but that of its box with the ghost cells is {}",
         Notation::current().list(told),

@@ -1,7 +1,7 @@
 //! The messages of one direction: how legs are cut into them, and where they are staged.
 
 use super::moves::{Leg, Move};
-use super::staging::{HEADERS_BYTES, IN_FLIGHT, Staging};
+use super::staging::{HEADERS_BYTES, IN_FLIGHT, NOTE_BYTES, Staging};
 use super::{Link, Result, Rows};
 use crate::memory::vec_for;
 use std::collections::VecDeque;
@@ -58,6 +58,14 @@ impl Message {
             bytes += (past - first) as usize * packing.size;
             Segment { packing, elements: first..past, offset }
         })
+    }
+
+    /// Where it is received, or else the note of it, unless it is direct.
+    pub fn arrives_in(&self, staging: Staging) -> Rows {
+        match self.shared {
+            Some(_) => Rows::one(staging.note(self.slot), NOTE_BYTES),
+            None => Rows::one(staging.room(self.offset), self.bytes),
+        }
     }
 
     /// Makes `list` where the message lies in the buffers, if it needs no staging: if it is one run,

@@ -108,6 +108,11 @@ impl Elements {
         Ok(Arc::new(elements))
     }
 
+    /// The dimensions of a buffer that gives none of its own.
+    pub(super) fn buffer_dims(&self) -> &[u64] {
+        if self.shape.is_empty() { self.memory.dims() } else { &self.shape }
+    }
+
     fn add_sorted_points(&mut self, global: &Snapshot, memory: &Snapshot) -> Result<()> {
         let pairs = offsets(&Layout::of(global)?)?.into_iter().zip(offsets(&self.memory)?);
         for points in sorted(pairs)?.chunk_by(Point::are_of_one_share) {

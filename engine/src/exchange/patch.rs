@@ -4,7 +4,7 @@ use super::part::{Elements, Point, Share, sorted};
 use super::{ExchangeError, Result};
 use crate::layout::Layout;
 use crate::memory::{TryGrow, vec_for};
-use crate::notation::Notation;
+use crate::notation::{Dimension, Notation};
 use crate::space::{Axes, Axis, Dataspace, Extent, SetOp, Snapshot, SpaceError};
 use std::ops::Range;
 use std::sync::Arc;
@@ -59,6 +59,11 @@ impl Patch<'_> {
         self.elements(true)
     }
 
+    /// A box without elements has no neighbours, and needs no memory.
+    fn is_empty(&self) -> bool {
+        self.reaches.iter().any(|reach| reach.count == 0 && reach.list.is_none())
+    }
+
     fn elements(&self, are_ghosts: bool) -> Result<Arc<Elements>> {
         self.check()?;
         let each = |of: fn(&Reach) -> u64| self.reaches.iter().map(of).collect::<Vec<_>>();
@@ -69,8 +74,7 @@ impl Patch<'_> {
         let (memory, shares) = (Layout::contiguous(0), Vec::new());
         let mut elements =
             Elements { dims: dims.into(), memory, order: Vec::new(), shape: Vec::new(), shares };
-        // A box without elements has no neighbours, and needs no memory.
-        if self.reaches.iter().any(|reach| reach.count == 0 && reach.list.is_none()) {
+        if self.is_empty() {
             return Ok(Arc::new(elements));
         }
 
@@ -115,9 +119,9 @@ impl Patch<'_> {
         if self.reaches.iter().filter(|reach| reach.list.is_some()).count() > 1 {
             return refuse("only one dimension of a box can be a list".into());
         }
-        let is_empty = self.reaches.iter().any(|reach| reach.count == 0 && reach.list.is_none());
+        let is_empty = self.is_empty();
         for (at, reach @ &Reach { size, start, count, .. }) in self.reaches.iter().enumerate() {
-            let dimension = notation.dimension(at, rank);
+            let dimension = Dimension::new(at, rank);
             let places =
                 count.checked_add(reach.below).and_then(|sum| sum.checked_add(reach.above));
             let places =
@@ -216,7 +220,10 @@ fn each_block<'a>(
     visit: &mut impl FnMut(&[&Stretch]) -> Result<()>,
 ) -> Result<()> {
     let Some((first, later)) = stretches.split_first() else { return visit(chosen) };
-    for stretch in first.iter().filter(|_| !later.iter().any(Vec::is_empty)) {
+    if later.iter().any(Vec::is_empty) {
+        return Ok(());
+    }
+    for stretch in first {
         if let Some(left) = most_ghosts.checked_sub(stretch.is_ghost.into()) {
             chosen.push(stretch);
             each_block(later, left, chosen, visit)?;

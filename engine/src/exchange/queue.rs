@@ -1,7 +1,7 @@
 //! A planned exchange and its runs, which pass through the two lanes in the order of their starts.
 
 use super::binding::{Binder, Buffer};
-use super::lane::{Lane, MOST_BLOCKS};
+use super::lane::{Lane, MOST_BLOCKS, Message};
 use super::moves::{IN, OUT};
 use super::routes::Routes;
 use super::run::Run;
@@ -190,13 +190,22 @@ impl Exchange {
         let Some(run) = self.runs.iter_mut().find(|run| !run.has_posted_all(lane, planned)) else {
             return Ok(false);
         };
-        // SAFETY: the promise of `start`.
+        let (staging, blocks) = (self.lanes[lane].staging, &mut self.blocks);
+        let Some(message) = run.admit((lane, &mut self.lanes[lane]), planned, link, blocks) else {
+            return Ok(false);
+        };
+        let Message { slot, peer, .. } = message;
+        // SAFETY: the promise of `start`. Staged bytes are the message's own. Direct ones are elements
+        // that the run does not write, or wanted ones that nothing else uses.
         unsafe {
-            match lane {
-                OUT => run.post_send((&mut self.lanes[OUT], planned), link, &mut self.blocks),
-                _ => run.post_receive((&mut self.lanes[IN], planned), link, &mut self.blocks),
+            match (lane, message.is_direct) {
+                (OUT, true) => link.send(slot, peer, blocks),
+                (OUT, false) => link.send(slot, peer, &[run.pack(&message, staging)]),
+                (_, true) => link.receive(slot, peer, blocks),
+                (_, false) => link.receive(slot, peer, &[message.arrives_in(staging)]),
             }
         }
+        .map(|()| true)
     }
 }
 

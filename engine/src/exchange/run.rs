@@ -75,55 +75,33 @@ impl Run {
         self.bound.as_ref().is_none_or(|bound| self.local.0 == bound.moves.locals.len())
     }
 
-    /// Says whether a message had room. `list` has room for the blocks of any.
-    pub unsafe fn post_receive(
+    /// The next message of lane `at`, if there is one and it has room. If it is direct, `list`, which
+    /// has room for the blocks of any, becomes where it lies.
+    pub fn admit(
         &mut self,
-        (lane, planned): (&mut Lane, &Moves),
-        link: &mut impl Link,
+        (at, lane): (usize, &mut Lane),
+        planned: &Moves,
+        link: &impl Link,
         list: &mut Vec<Rows>,
-    ) -> Result<bool> {
-        let (legs, staging) =
-            (&self.bound.as_ref().map_or(planned, |it| &it.moves).legs[IN], lane.staging);
-        let Some(message) = lane.admit(self.number, legs, &mut self.next[IN]) else {
-            return Ok(false);
-        };
+    ) -> Option<Message> {
+        let legs = &self.bound.as_ref().map_or(planned, |it| &it.moves).legs[at];
+        let message = lane.admit(self.number, legs, &mut self.next[at])?;
         message.is_direct =
-            self.bound.is_some() && message.find_in((legs, &self.addresses), false, link, list);
-        let staged = &[match message.shared {
-            Some(_) => Rows::one(staging.note(message.slot), NOTE_BYTES),
-            None => Rows::one(staging.room(message.offset), message.bytes),
-        }];
-        // SAFETY: the room is the message's own, or else wanted elements that nothing else uses.
-        unsafe {
-            link.receive(message.slot, message.peer, if message.is_direct { list } else { staged })?
-        };
-        Ok(true)
+            self.bound.is_some() && message.find_in((legs, &self.addresses), at == OUT, link, list);
+        Some(*message)
     }
 
-    /// As [`Self::post_receive`].
-    pub unsafe fn post_send(
-        &mut self,
-        (lane, planned): (&mut Lane, &Moves),
-        link: &mut impl Link,
-        list: &mut Vec<Rows>,
-    ) -> Result<bool> {
-        let (legs, staging) =
-            (&self.bound.as_ref().map_or(planned, |it| &it.moves).legs[OUT], lane.staging);
-        let Some(message) = lane.admit(self.number, legs, &mut self.next[OUT]) else {
-            return Ok(false);
-        };
-        let (room, addresses) = (staging.room(message.offset), &self.addresses);
-        if self.bound.is_some() && message.find_in((legs, addresses), true, link, list) {
-            // SAFETY: the run does not write these elements.
-            return unsafe { link.send(message.slot, message.peer, list) }.map(|()| true);
-        }
-        let tally = Tally::own();
+    /// Packs a message that is not direct into `staging`, and gives the bytes to send.
+    pub unsafe fn pack(&mut self, message: &Message, staging: Staging) -> Rows {
+        let (room, addresses, tally) =
+            (staging.room(message.offset), &self.addresses, Tally::own());
         let pack = |Segment { packing, elements, offset }| {
             let ends = (addresses[packing.buffers[0]].cast_const(), room.wrapping_add(offset));
             // SAFETY: the buffer holds the part, and the segment lies in the message's room.
             unsafe { packing.run(ends, elements, (None, tally)) }
         };
-        let packed = self.bound.as_ref().map(|_| message.segments(legs).try_for_each(pack));
+        let packed =
+            self.bound.as_ref().map(|it| message.segments(&it.moves.legs[OUT]).try_for_each(pack));
         let mut sent =
             Rows::one(room, if matches!(packed, Some(Ok(()))) { message.bytes } else { 0 });
         if let Some(Err(error)) = packed {
@@ -139,8 +117,7 @@ impl Run {
                 sent = Rows::one(staging.note(message.slot), NOTE_BYTES);
             }
         }
-        // SAFETY: the room is the message's own.
-        unsafe { link.send(message.slot, message.peer, &[sent]) }.map(|()| true)
+        sent
     }
 
     /// Takes a message of which so many `bytes` have arrived in `own`.
@@ -148,7 +125,7 @@ impl Run {
         // SAFETY: the same contract. A note has arrived, and its sender waits for the mark.
         let outcome = unsafe {
             match message.shared {
-                _ if bytes != message.shared.map_or(message.bytes, |_| NOTE_BYTES) => {
+                _ if bytes != message.arrives_in(own).bytes => {
                     Err(ExchangeError::PeerFailed(message.peer))
                 }
                 None => self.unpack(message, own.room(message.offset)),

@@ -6,6 +6,7 @@ use super::planner::Holdings;
 use super::transport::agree;
 use super::{ExchangeError, Order, Result, Rules, Settings, Team};
 use crate::memory::filled;
+use crate::notation::Dimension;
 
 /// Where a dimension's numbers are among those of which the minimum is taken. A greatest value is
 /// found as the least complement.
@@ -102,8 +103,8 @@ impl Survey {
         for (dimension, (&here, fields)) in part.elements.dims.iter().zip(known).enumerate() {
             let other = fields[SIZE];
             if here != other {
-                let rank = known.len();
-                return Err(ExchangeError::ExtentsDiffer { array, dimension, rank, here, other });
+                let dimension = Dimension::new(dimension, known.len());
+                return Err(ExchangeError::ExtentsDiffer { array, dimension, here, other });
             }
         }
         let (size, staging) = (part.datatype.size(), self.settings.staging_bytes);

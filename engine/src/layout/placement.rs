@@ -27,6 +27,8 @@ pub struct Strides<'a> {
 pub enum StrideError {
     #[error("the array has {has} elements, too few for the {needs} of its dataspace")]
     TooSmall { has: u64, needs: u64 },
+    #[error("the array's elements have {told} bytes, but its type's have {size}")]
+    ElementSize { told: usize, size: usize },
     #[error("the array's dimensions and strides overflow: the limit is {} bytes", isize::MAX / 2)]
     TooLarge,
     #[error("the strides make two elements of the destination overlap")]
