@@ -113,6 +113,7 @@ typedef struct job {
     H5S_seloper_t op;
     enum order order;
     void (*between)(hid_t);
+    hid_t (*step)(hid_t space, H5S_seloper_t op, hid_t run);
 } job;
 
 static void make_and_gather(const job *j, size_t n) { gather_once(j->make(n)); }
@@ -164,6 +165,36 @@ static void add_spaces(const job *j, size_t n) {
         OK(H5Smodify_select(space, j->op, pair));
     }
     gather_once(space);
+}
+
+/* As wrappers build a selection: each step gives a new dataspace. */
+static void chain(const job *j, size_t n) {
+    hid_t space = j->make(n), run = j->make(n);
+    int rank = H5Sget_simple_extent_ndims(space);
+    hsize_t *list = numbers(n, j->order);
+    if (j->op != H5S_SELECT_NOTB)
+        OK(H5Sselect_none(space));
+    for (size_t i = 0; i < n; i++) {
+        select_run(run, rank, H5S_SELECT_SET, list[i]);
+        hid_t next = OK(j->step(space, j->op, run));
+        OK(H5Sclose(space));
+        space = next;
+    }
+    gather_once(space);
+}
+
+static hid_t combine_slab(hid_t space, H5S_seloper_t op, hid_t run) {
+    hsize_t start[2], stride[2], count[2], block[2];
+    OK(H5Sget_regular_hyperslab(run, start, stride, count, block));
+    return H5Scombine_hyperslab(space, op, start, stride, count, block);
+}
+
+static hid_t combine_reversed(hid_t space, H5S_seloper_t op, hid_t run) { return H5Scombine_select(run, op, space); }
+
+static hid_t copy_and_modify(hid_t space, H5S_seloper_t op, hid_t run) {
+    hid_t copy = OK(H5Scopy(space));
+    OK(H5Smodify_select(copy, op, run));
+    return copy;
 }
 
 static void list_singly(const job *j, size_t n) {
@@ -354,18 +385,24 @@ static const job jobs[] = {
     {"runs ORed falling", 20000, add_runs, line, OR, .order = FALLING},
     {"runs ORed at random", 20000, add_runs, line, OR, .order = RANDOM},
     {"runs ORed at random in rows", 20000, add_runs, rows, OR, .order = RANDOM},
-    {"runs ORed rising, counted between", 5000, add_runs, line, OR, RISING, ask_count},
-    {"runs ORed falling, counted between", 5000, add_runs, line, OR, FALLING, ask_count},
-    {"runs ORed at random, counted between", 5000, add_runs, line, OR, RANDOM, ask_count},
-    {"runs ORed in rows, counted between", 5000, add_runs, rows, OR, RANDOM, ask_count},
-    {"runs ORed, a box tested between", 5000, add_runs, line, OR, RANDOM, ask_box},
-    {"runs ORed, blocks counted between", 500, add_runs, line, OR, RANDOM, ask_blocks},
+    {"runs ORed rising, counted between", 5000, add_runs, line, OR, RISING, .between = ask_count},
+    {"runs ORed falling, counted between", 5000, add_runs, line, OR, FALLING, .between = ask_count},
+    {"runs ORed at random, counted between", 5000, add_runs, line, OR, RANDOM, .between = ask_count},
+    {"runs ORed in rows, counted between", 5000, add_runs, rows, OR, RANDOM, .between = ask_count},
+    {"runs ORed, a box tested between", 5000, add_runs, line, OR, RANDOM, .between = ask_box},
+    {"runs ORed, blocks counted between", 500, add_runs, line, OR, RANDOM, .between = ask_blocks},
     {"runs ORed as dataspaces", 5000, add_spaces, .op = OR},
     {"runs XORed", 5000, add_runs, line, H5S_SELECT_XOR, .order = RANDOM},
     {"runs XORed as dataspaces", 5000, add_spaces, .op = H5S_SELECT_XOR},
     {"runs cut out by NOTB", 5000, add_runs, line, H5S_SELECT_NOTB, .order = RANDOM},
     {"runs ORed and cut out in turn", 5000, add_and_cut, .make = line},
-    {"runs cut out, bounds asked between", 500, add_runs, line, H5S_SELECT_NOTB, RANDOM, ask_count},
+    {"runs cut out, bounds asked between", 500, add_runs, line, H5S_SELECT_NOTB, RANDOM, .between = ask_count},
+    {"chain of H5Scombine_hyperslab", 2000, chain, rows, OR, RISING, .step = combine_slab},
+    {"chain of H5Scombine_select", 2000, chain, rows, OR, RANDOM, .step = H5Scombine_select},
+    {"chain of the same, reversed", 2000, chain, line, OR, RANDOM, .step = combine_reversed},
+    {"chain of H5Scopy", 2000, chain, line, OR, FALLING, .step = copy_and_modify},
+    {"chain of XORs, reversed", 2000, chain, rows, H5S_SELECT_XOR, RANDOM, .step = combine_reversed},
+    {"chain of NOTBs", 2000, chain, line, H5S_SELECT_NOTB, RANDOM, .step = combine_slab},
     {"runs listed singly", 20000, list_singly, .make = runs},
     {"runs iterated singly", 20000, iterate_singly, .make = runs},
     {"runs moved in pieces", 20000, move_in_pieces, .make = runs},

@@ -1,7 +1,8 @@
 //! The C callbacks of a transfer property list, as the engine's hooks.
 
+use crate::Library;
 use crate::abi::*;
-use crate::failure::Cause;
+use crate::failure::{Cause, Result};
 use crate::host::Host;
 use core::ffi::c_void;
 use h5slab_engine::convert::{Allocator, Exception, ExceptionHandler, Hooks, Malloc, Verdict};
@@ -36,6 +37,15 @@ impl Callbacks {
         free: (None, UserData::NULL),
     };
 
+    /// Those of a transfer property list.
+    #[inline(never)]
+    pub fn of(dxpl: hid_t) -> Result<Self> {
+        match dxpl {
+            H5P_DEFAULT => Ok(Self::NONE),
+            _ => Library::callbacks(dxpl).map_err(|failure| failure.about("dxpl")),
+        }
+    }
+
     /// The hooks for a conversion between two types of the host `H`.
     pub fn hooks<H: Host + 'static>(self, src_type: hid_t, dst_type: hid_t) -> Hooks {
         if self == Self::NONE {
@@ -46,6 +56,15 @@ impl Callbacks {
         });
         Hooks::new(handler, Box::new(self))
     }
+}
+
+/// What a transfer property list asks of a conversion between these two types.
+#[inline(always)]
+pub fn hooks(dxpl: hid_t, src_type: hid_t, dst_type: hid_t) -> Result<Hooks> {
+    if dxpl == H5P_DEFAULT {
+        return Ok(Hooks::default());
+    }
+    Ok(Callbacks::of(dxpl)?.hooks::<Library>(src_type, dst_type))
 }
 
 // SAFETY: the program's function promises what `malloc` does.

@@ -2,15 +2,16 @@
 
 use crate::Library;
 use crate::abi::hid_t;
+use crate::callbacks::Callbacks;
 use crate::failure::{Cause, Failure, Result};
 use core::ffi::CStr;
-use h5slab_engine::convert::{Conversion, Hooks};
+use h5slab_engine::convert::Conversion;
 use h5slab_engine::counter::{self, Counter};
 use h5slab_engine::datatype::Datatype;
 use h5slab_engine::kernel::Simd;
 use h5slab_engine::layout::Layout;
 use h5slab_engine::notation;
-use h5slab_engine::space::Snapshot;
+use h5slab_engine::space::{Dataspace, Snapshot};
 use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -42,6 +43,9 @@ pub trait Host {
     /// Makes a dataspace with everything selected, or a scalar if there are no `dims`.
     fn create_space(dims: &[u64]) -> Result<hid_t>;
 
+    /// Gives an id to a dataspace that has no offset and no maximum sizes.
+    fn create_selection(space: Dataspace) -> Result<hid_t>;
+
     /// Makes a dataspace with the same extent, selection and offset.
     fn copy_space(id: hid_t) -> Result<hid_t>;
 
@@ -59,13 +63,19 @@ pub trait Host {
         Ok(layout)
     }
 
+    /// [`Self::layout_with_extent`] for a call that moves no data, and so cannot afford to list the
+    /// runs of a few large blocks.
+    fn described_layout(space: hid_t) -> Result<impl Deref<Target = Layout>> {
+        Self::layout_with_extent(space)
+    }
+
     /// The same for set operations, which [`Self::layout`] does not allow. It may cost more.
     fn selection(space: hid_t) -> Result<Snapshot>;
 
     fn conversion(src_type: hid_t, dst_type: hid_t, simd: Simd) -> Result<Conversion>;
 
-    /// What a transfer property list asks of a conversion between these two types.
-    fn hooks(dxpl: hid_t, src_type: hid_t, dst_type: hid_t) -> Result<Hooks>;
+    /// Those of a transfer property list that is not `H5P_DEFAULT`.
+    fn callbacks(dxpl: hid_t) -> Result<Callbacks>;
 
     /// Calls `body` with an id for a type: `likely` if that is open and equal, or else one that
     /// lasts as long as the call.

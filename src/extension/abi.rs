@@ -22,6 +22,17 @@ pub type h5slab_box_func_t = Option<
     ) -> herr_t,
 >;
 
+/// Receives one hyperslab of `h5slab_select_hyperslabs`.
+pub type h5slab_hyperslab_func_t = Option<
+    unsafe extern "C" fn(
+        start: *const hsize_t,
+        stride: *const hsize_t,
+        count: *const hsize_t,
+        block: *const hsize_t,
+        op_data: *mut c_void,
+    ) -> herr_t,
+>;
+
 /// Elements of a plan that are contiguous in both buffers.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -175,7 +186,7 @@ pub struct h5slab_chunk_t {
     pub count: hsize_t,
     /// 1 if every element of the chunk that lies within the extent is selected, or else 0.
     pub is_whole: c_int,
-    /// The library's own, for `h5slab_chunk_plan`.
+    /// The library's own, for `h5slab_chunk_plan` and `h5slab_chunk_space`.
     pub piece: *const c_void,
 }
 

@@ -4,13 +4,13 @@ use super::abi::*;
 use super::memory::Memories;
 use super::options::read_options;
 use super::plan::keep;
-use super::resolve::{Elements, with_named_sides};
+use super::resolve::{Elements, with_described_sides};
 use crate::abi::{herr_t, hid_t, hsize_t};
-use crate::argument;
 use crate::failure::{Failure, Result, check_callback};
-use crate::host::enter;
+use crate::host::{Host, enter};
+use crate::{Library, argument};
 use core::ffi::{c_int, c_void};
-use h5slab_engine::layout::{ChunkPiece, ChunkSplit, Layout, SplitError, split_by_chunks};
+use h5slab_engine::layout::{Chunk, ChunkSide, ChunkSplit, Layout, SplitError, split_by_chunks};
 use h5slab_engine::plan::Sides;
 use h5slab_engine::space::MAX_RANK;
 
@@ -42,13 +42,14 @@ pub unsafe extern "C" fn h5slab_split_by_chunk(
                 )));
             }
         };
-        for piece in split(file_space, mem_space, chunk_dims)? {
-            let piece = piece?;
+        let mut split = split(file_space, mem_space, chunk_dims)?;
+        while split.chunks.advance()? {
+            let Chunk { origin, count, is_whole } = split.chunks.chunk();
             let chunk = h5slab_chunk_t {
-                origin: piece.origin.as_ptr(),
-                count: piece.in_chunk.count(),
-                is_whole: piece.is_whole.into(),
-                piece: (&raw const piece).cast(),
+                origin: origin.as_ptr(),
+                count: *count,
+                is_whole: (*is_whole).into(),
+                piece: (&raw const split).cast(),
             };
             // SAFETY: the caller vouches for the callback.
             let returned = check_callback(unsafe { op(&chunk, op_data) })?;
@@ -60,19 +61,42 @@ pub unsafe extern "C" fn h5slab_split_by_chunk(
     })
 }
 
-fn split(file_space: hid_t, mem_space: hid_t, chunk_dims: &[u64]) -> Result<ChunkSplit> {
-    with_named_sides((file_space, "file_space"), (mem_space, "mem_space"), |sides| {
+/// What a chunk's `piece` points to.
+struct Split {
+    chunks: ChunkSplit,
+    /// Whether each [`ChunkSide`] is a list of points.
+    has_points: [bool; 2],
+}
+
+fn split(file_space: hid_t, mem_space: hid_t, chunk_dims: &[u64]) -> Result<Split> {
+    with_described_sides((file_space, "file_space"), (mem_space, "mem_space"), |sides| {
         let block = |other: &Layout| Layout::contiguous(other.count());
         let (file, memory) = match sides {
             Sides::Between { src, dst } => (src, dst),
             Sides::Gather { src } => (src, &block(src)),
             Sides::Scatter { dst } => (&block(dst), dst),
         };
-        split_by_chunks(file, memory, chunk_dims).map_err(|error| match error {
+        let chunks = split_by_chunks(file, memory, chunk_dims).map_err(|error| match error {
             SplitError::OutOfMemory(error) => error.into(),
             _ => Failure::bad_value(error),
-        })
+        })?;
+        Ok(Split { chunks, has_points: [file, memory].map(Layout::has_points) })
     })
+}
+
+impl Split {
+    /// # Safety
+    /// `chunk` is null, or a callback that is still running was given it.
+    unsafe fn of<'a>(chunk: *const h5slab_chunk_t) -> Result<&'a Self> {
+        argument::buffer(chunk, "chunk")?;
+        // SAFETY: the split waits for its callback.
+        unsafe { (*chunk).piece.cast::<Self>().as_ref() }
+            .ok_or_else(|| argument::null("chunk->piece"))
+    }
+
+    fn layout(&self, side: Option<ChunkSide>) -> Result<Option<Layout>> {
+        Ok(side.map(|side| self.chunks.layout(side)).transpose()?)
+    }
 }
 
 /// Makes a plan that moves the selected elements of `chunk` from `src_side` to `dst_side`, each of
@@ -89,12 +113,11 @@ pub unsafe extern "C" fn h5slab_chunk_plan(
     options: *const h5slab_plan_options_t,
 ) -> hid_t {
     enter(c"h5slab_chunk_plan", -1, || {
-        argument::buffer(chunk, "chunk")?;
-        // SAFETY: a callback that is still running was given `chunk`, so its piece is alive.
-        let piece = unsafe { (*chunk).piece.cast::<ChunkPiece>().as_ref() };
-        let piece = piece.ok_or_else(|| argument::null("chunk->piece"))?;
-        let (src, dst) = (side(piece, src_side, "src_side")?, side(piece, dst_side, "dst_side")?);
-        let sides = Sides::of(src, dst).ok_or_else(|| {
+        // SAFETY: the caller's promise.
+        let split = unsafe { Split::of(chunk)? };
+        let src = split.layout(side_of(src_side, "src_side")?)?;
+        let dst = split.layout(side_of(dst_side, "dst_side")?)?;
+        let sides = Sides::of(src.as_ref(), dst.as_ref()).ok_or_else(|| {
             Failure::bad_value("src_side and dst_side are both H5SLAB_SIDE_PACKED; only one may be")
         })?;
         // SAFETY: the caller's struct is as large as it says.
@@ -106,10 +129,28 @@ pub unsafe extern "C" fn h5slab_chunk_plan(
     })
 }
 
-fn side<'a>(piece: &'a ChunkPiece, side: c_int, name: &str) -> Result<Option<&'a Layout>> {
+/// Makes a dataspace of one `side` of `chunk`, which selects the chunk's elements in the order of its
+/// plans. For `H5SLAB_SIDE_CHUNK` it has the chunk's full dimensions, and coordinates count from
+/// the chunk's origin. Hyperslabs give hyperslabs, and one that is regular if the part is. Call it
+/// while the callback that was given `chunk` runs, and close the result.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn h5slab_chunk_space(chunk: *const h5slab_chunk_t, side: c_int) -> hid_t {
+    enter(c"h5slab_chunk_space", -1, || {
+        // SAFETY: the caller's promise.
+        let split = unsafe { Split::of(chunk)? };
+        let Some(side) = side_of(side, "side")? else {
+            return Library::create_space(&[split.chunks.chunk().count]);
+        };
+        let layout = split.chunks.layout(side)?;
+        Library::create_selection(layout.selection(split.has_points[side as usize])?)
+    })
+}
+
+/// `None` for the packed one.
+fn side_of(side: c_int, name: &str) -> Result<Option<ChunkSide>> {
     match side {
-        H5SLAB_SIDE_CHUNK => Ok(Some(&piece.in_chunk)),
-        H5SLAB_SIDE_MEMORY => Ok(Some(&piece.in_memory)),
+        H5SLAB_SIDE_CHUNK => Ok(Some(ChunkSide::Chunk)),
+        H5SLAB_SIDE_MEMORY => Ok(Some(ChunkSide::Memory)),
         H5SLAB_SIDE_PACKED => Ok(None),
         _ => Err(Failure::bad_value(format_args!(
             "{name} is {side}; it must be H5SLAB_SIDE_CHUNK, H5SLAB_SIDE_MEMORY or H5SLAB_SIDE_PACKED"

@@ -7,6 +7,8 @@ use crate::host::{Host, enter};
 use crate::{Library, argument};
 use core::ffi::c_uint;
 use h5slab_engine::kernel::Simd;
+use h5slab_engine::layout::Layout;
+use h5slab_engine::space::Extent;
 
 /// Says what a conversion from `src_type` to `dst_type` involves. `*flags` becomes the sum of those
 /// that hold among `H5SLAB_CONVERTS`, `H5SLAB_KEEPS_DST`, `H5SLAB_SRC_POINTERS` and
@@ -41,8 +43,9 @@ pub unsafe extern "C" fn h5slab_query_conversion(
 /// which the caller closes. Only the extent of `dataset_space` matters. As the file space,
 /// `H5S_ALL` is the whole dataset. As the memory space, it is the file space's extent and
 /// selection, and `H5S_BLOCK` is a line of as many elements as that selects. A dataspace is copied.
-/// It is an error if the file space's dimensions are not the dataset's, if a selection leaves its
-/// extent, or if the two select different numbers of elements; no output is then written.
+/// A file space with other sizes, such as one from before `H5Dset_extent`, gets the dataset's and
+/// keeps its coordinates. It is an error if its rank is another, if a selection leaves its extent or
+/// the dataset, or if the two select different numbers of elements; no output is then written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn h5slab_resolve_spaces(
     dataset_space: hid_t,
@@ -73,7 +76,7 @@ fn resolve_spaces(
         return Err(Failure::bad_value("file_space is H5S_BLOCK, which only mem_space can be"));
     }
     let layout =
-        |space, name| Library::layout_with_extent(space).map_err(|failure| failure.about(name));
+        |space, name| Library::described_layout(space).map_err(|failure| failure.about(name));
     let given = |space, name| match space {
         H5S_ALL | H5S_BLOCK => Ok(None),
         _ => layout(space, name).map(Some),
@@ -84,16 +87,25 @@ fn resolve_spaces(
         .check_request(memory.as_deref(), file.as_deref())
         .map_err(|error| Failure::new(Cause::Dataspace, error))?;
 
-    let file = match file_space {
+    let resolved = match file {
         // No list of dimensions describes a null dataspace.
-        H5S_ALL if count == 0 => Library::copy_space(dataset_space),
-        H5S_ALL => Library::create_space(dataset.dims()),
-        _ => Library::copy_space(file_space),
+        None if count == 0 => Library::copy_space(dataset_space),
+        None => Library::create_space(dataset.dims()),
+        Some(file) if file.dims() == dataset.dims() => Library::copy_space(file_space),
+        Some(file) => with_other_sizes(&file, dataset.dims()),
     }?;
     let memory = match mem_space {
-        H5S_ALL => Library::copy_space(file),
+        H5S_ALL => Library::copy_space(if file_space == H5S_ALL { resolved } else { file_space }),
         H5S_BLOCK => Library::create_space(&[count]),
         _ => Library::copy_space(mem_space),
     };
-    Ok((memory.inspect_err(|_| Library::close_space(file))?, file))
+    Ok((memory.inspect_err(|_| Library::close_space(resolved))?, resolved))
+}
+
+fn with_other_sizes(file: &Layout, dims: &[u64]) -> Result<hid_t> {
+    let mut space = file.selection(file.has_points())?;
+    space.set_extent(Extent::new(dims, None)?);
+    let inside = space.snapshot()?.check_within_extent();
+    inside.map_err(|error| Failure::from(error).about("file_space, in the dataset"))?;
+    Library::create_selection(space)
 }

@@ -3,7 +3,7 @@
 use super::abi::*;
 use super::options::read_options;
 use super::reduce::operation;
-use crate::abi::{H5S_ALL, H5S_BLOCK};
+use crate::abi::{H5S_ALL, H5S_BLOCK, hid_t};
 use crate::failure::{Failure, Result};
 use crate::host::Host;
 use crate::{Library, argument};
@@ -12,7 +12,7 @@ use h5slab_engine::exchange::{
 };
 use h5slab_engine::memory::TryGrow;
 use h5slab_engine::notation::Notation;
-use h5slab_engine::space::{Dataspace, MAX_RANK, SpaceError};
+use h5slab_engine::space::{Dataspace, MAX_RANK, Snapshot, SpaceError};
 use std::sync::Arc;
 
 /// Null, or as many items as it says, whose pointers lead to their arrays. The functions here are
@@ -83,13 +83,19 @@ fn in_item(list: &str, index: usize) -> impl FnOnce(Failure) -> Failure {
     move |failure| failure.about(&Notation::current().item(list, index))
 }
 
-fn part(given: &h5slab_part_t) -> Result<Part> {
-    let global = Library::selection(given.space).map_err(|failure| failure.about("space"))?;
-    let memory = match given.mem_space {
+/// A part's selection in its array, and that in its memory.
+pub(super) fn selections(space: hid_t, mem_space: hid_t) -> Result<(Snapshot, Snapshot)> {
+    let global = Library::selection(space).map_err(|failure| failure.about("space"))?;
+    let memory = match mem_space {
         H5S_ALL => global.clone(),
         H5S_BLOCK => Dataspace::simple(&[global.count()])?.snapshot()?.clone(),
         space => Library::selection(space).map_err(|failure| failure.about("mem_space"))?,
     };
+    Ok((global, memory))
+}
+
+fn part(given: &h5slab_part_t) -> Result<Part> {
+    let (global, memory) = selections(given.space, given.mem_space)?;
     let datatype = Library::datatype(given.type_).map_err(|failure| failure.about("type"))?.clone();
     Ok(Part {
         array: given.array as usize,

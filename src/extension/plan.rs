@@ -197,17 +197,33 @@ pub unsafe extern "C" fn h5slab_plan_runs(
         let first = unsafe { position.read() };
         let end = first + plan.elements_within(first, max_bytes)?;
         let (mut listed, mut next) = (0, first);
-        let found = plan.paired_runs(first..end).take(max_runs).map(|run| {
-            let PairedRun { src_offset, dst_offset, count } = run;
+        _ = plan.each_paired_run(first..end, |PairedRun { src_offset, dst_offset, count }| {
+            // SAFETY: `runs` has room for `max_runs`, and fewer are listed.
+            unsafe {
+                runs.add(listed).write(h5slab_paired_run_t { src_offset, dst_offset, count })
+            };
             (listed, next) = (listed + 1, next + count);
-            h5slab_paired_run_t { src_offset, dst_offset, count }
+            if listed < max_runs { Ok(()) } else { Err(()) }
         });
-        // SAFETY: `runs` has room for `max_runs`, and `position` is as for the read.
-        unsafe {
-            argument::write_optional(runs, found);
-            position.write(next);
-        }
-        Ok(listed)
+        // SAFETY: as for the read.
+        unsafe { position.write(next) };
+        Ok(listed as hssize_t)
+    })
+}
+
+/// Returns how many runs `h5slab_plan_runs` would list from `position` within `max_bytes`, if it had
+/// room for all. For those of the whole plan, give 0 and `SIZE_MAX`.
+#[unsafe(no_mangle)]
+pub extern "C" fn h5slab_plan_count_runs(
+    plan: hid_t,
+    position: hsize_t,
+    max_bytes: usize,
+) -> hssize_t {
+    enter(c"h5slab_plan_count_runs", -1, || {
+        let plan = PLANS.view(plan)?;
+        let plan = plan.transfer();
+        let end = position + plan.elements_within(position, max_bytes)?;
+        Ok(plan.count_paired_runs(position..end) as hssize_t)
     })
 }
 

@@ -5,6 +5,7 @@ use super::memory::Memories;
 use super::options::read_options;
 use super::resolve::{Elements, with_transfer};
 use crate::abi::{H5S_BLOCK, herr_t, hid_t};
+use crate::callbacks;
 use crate::failure::{Cause, Failure, Result};
 use crate::host::{Host, enter};
 use crate::{Library, argument};
@@ -41,7 +42,10 @@ pub unsafe extern "C" fn h5slab_reduce(
             Some(locator) => {
                 let src = Library::datatype(type_id)?;
                 let conversion = Conversion::new(&src, locator.value_type(), Simd::current())?;
-                Elements::Converted(conversion, Library::hooks(options.dxpl, type_id, result_type)?)
+                Elements::Converted(
+                    conversion,
+                    callbacks::hooks(options.dxpl, type_id, result_type)?,
+                )
             }
             None => {
                 let options = h5slab_plan_options_t { op: op.into(), ..options };

@@ -5,6 +5,7 @@ use super::memory::{Memories, Memory};
 use super::reduce;
 use crate::Library;
 use crate::abi::{H5S_ALL, H5S_BLOCK, hid_t};
+use crate::callbacks;
 use crate::failure::{Failure, Result};
 use crate::host::Host;
 use h5slab_engine::combine::Combiner;
@@ -27,7 +28,7 @@ impl Elements {
     #[inline(always)]
     pub fn converted(src_type: hid_t, dst_type: hid_t, dxpl: hid_t) -> Result<Self> {
         let conversion = Library::conversion(src_type, dst_type, Simd::current())?;
-        Ok(Self::Converted(conversion, Library::hooks(dxpl, src_type, dst_type)?))
+        Ok(Self::Converted(conversion, callbacks::hooks(dxpl, src_type, dst_type)?))
     }
 
     #[inline(always)]
@@ -83,7 +84,11 @@ pub fn with_sides<R>(
     dst_space: hid_t,
     body: impl FnOnce(Sides) -> Result<R>,
 ) -> Result<R> {
-    with_named_sides((src_space, "src_space"), (dst_space, "dst_space"), body)
+    let (src, dst) = (layout_of(src_space, "src_space")?, layout_of(dst_space, "dst_space")?);
+    body(paired(
+        (src.as_deref(), src_space, "src_space"),
+        (dst.as_deref(), dst_space, "dst_space"),
+    )?)
 }
 
 /// Calls `body` with the transfer between two spaces within their arrays.
@@ -113,14 +118,17 @@ fn layout_of(space: hid_t, name: &str) -> Result<Option<impl Deref<Target = Layo
     }
 }
 
-/// [`with_sides`] for a call whose arguments have other names.
-#[inline(always)]
-pub fn with_named_sides<R>(
+/// [`with_sides`] for a call that moves no data, with the names of its arguments.
+pub fn with_described_sides<R>(
     (src_space, src_name): (hid_t, &str),
     (dst_space, dst_name): (hid_t, &str),
     body: impl FnOnce(Sides) -> Result<R>,
 ) -> Result<R> {
-    let (src, dst) = (layout_of(src_space, src_name)?, layout_of(dst_space, dst_name)?);
+    let layout = |space, name| match space {
+        H5S_ALL | H5S_BLOCK => Ok(None),
+        _ => Library::described_layout(space).map(Some).map_err(|failure| failure.about(name)),
+    };
+    let (src, dst) = (layout(src_space, src_name)?, layout(dst_space, dst_name)?);
     body(paired((src.as_deref(), src_space, src_name), (dst.as_deref(), dst_space, dst_name))?)
 }
 

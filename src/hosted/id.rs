@@ -28,6 +28,11 @@ impl Owned {
     pub fn new(returned: hid_t, call: &str) -> Result<Self> {
         succeeded(returned, call).map(Self)
     }
+
+    /// Leaves it open.
+    pub fn keep(self) -> hid_t {
+        std::mem::ManuallyDrop::new(self).0
+    }
 }
 
 impl Drop for Owned {

@@ -8,6 +8,7 @@ mod dataset;
 mod datatype;
 mod dxpl;
 mod error;
+mod export;
 mod ffi;
 mod id;
 mod lock;
@@ -20,15 +21,16 @@ mod register;
 mod registered;
 mod space;
 
-use crate::abi::{H5P_DEFAULT, hid_t};
+use crate::abi::hid_t;
+use crate::callbacks::Callbacks;
 use crate::failure::{Failure, Result};
 use crate::host::Host;
 use core::ffi::CStr;
-use h5slab_engine::convert::{Conversion, Hooks};
+use h5slab_engine::convert::Conversion;
 use h5slab_engine::datatype::Datatype;
 use h5slab_engine::kernel::Simd;
 use h5slab_engine::layout::Layout;
-use h5slab_engine::space::{Extent, Snapshot};
+use h5slab_engine::space::{Dataspace, Snapshot};
 use id::{Owned, succeeded};
 use std::borrow::Cow;
 use std::ops::Deref;
@@ -71,7 +73,7 @@ impl Host for Hosted {
     }
 
     fn create_type(datatype: &Datatype) -> Result<hid_t> {
-        datatype::export(datatype).map(|id| std::mem::ManuallyDrop::new(id).0)
+        datatype::export(datatype).map(Owned::keep)
     }
 
     fn close_type(id: hid_t) {
@@ -79,11 +81,11 @@ impl Host for Hosted {
     }
 
     fn create_space(dims: &[u64]) -> Result<hid_t> {
-        // The host would accept an extent whose count overflows.
-        let rank = Extent::new(dims, None)?.rank();
-        // SAFETY: `dims` has `rank` values.
-        let id = unsafe { ffi::H5Screate_simple(rank as _, dims.as_ptr(), std::ptr::null()) };
-        succeeded(id, "H5Screate_simple")
+        export::extent(dims).map(Owned::keep)
+    }
+
+    fn create_selection(mut space: Dataspace) -> Result<hid_t> {
+        export::selection(space.snapshot()?).map(Owned::keep)
     }
 
     fn copy_space(id: hid_t) -> Result<hid_t> {
@@ -100,6 +102,12 @@ impl Host for Hosted {
         space::layout(space).map(Cow::<Layout>::Owned)
     }
 
+    fn described_layout(space: hid_t) -> Result<impl Deref<Target = Layout>> {
+        let layout = space::described_layout(space)?;
+        layout.check_has_extent()?;
+        Ok(Cow::<Layout>::Owned(layout))
+    }
+
     fn selection(space: hid_t) -> Result<Snapshot> {
         space::snapshot(space)
     }
@@ -109,12 +117,8 @@ impl Host for Hosted {
         conversion::between(src_type, dst_type, simd)
     }
 
-    fn hooks(dxpl: hid_t, src_type: hid_t, dst_type: hid_t) -> Result<Hooks> {
-        if dxpl == H5P_DEFAULT {
-            return Ok(Hooks::default());
-        }
-        let callbacks = dxpl::import(dxpl).map_err(|failure| failure.about("dxpl"))?;
-        Ok(callbacks.hooks::<Hosted>(src_type, dst_type))
+    fn callbacks(dxpl: hid_t) -> Result<Callbacks> {
+        dxpl::import(dxpl)
     }
 
     fn lend_type_id<R>(

@@ -5,8 +5,8 @@ use super::id::{self, Owned, succeeded};
 use crate::abi::*;
 use crate::failure::{Cause, Failure, Result};
 use crate::registry::Kind;
-use h5slab_engine::layout::{self, Layout, ListedPoints, ListedRuns};
-use h5slab_engine::memory::{filled, vec_for};
+use h5slab_engine::layout::{Layout, ListedPoints, ListedRuns};
+use h5slab_engine::memory::filled;
 use h5slab_engine::space::{
     Axes, Axis, Dataspace, Extent, ExtentClass, MAX_RANK, PointOp, SetOp, Snapshot, SpaceError,
 };
@@ -25,6 +25,15 @@ type Coordinates = [u64; MAX_RANK];
 /// Room for coordinates. Clearing it would touch many more cache lines than the host fills.
 const UNSET: [MaybeUninit<u64>; MAX_RANK] = [MaybeUninit::uninit(); MAX_RANK];
 
+/// How many runs of an irregular hyperslab are listed.
+#[derive(Clone, Copy)]
+struct Listing {
+    /// Before its blocks are counted.
+    at_first: u64,
+    /// Before it fails for want of memory.
+    at_most: u64,
+}
+
 #[inline(always)]
 pub fn layout(id: hid_t) -> Result<Layout> {
     layout_listing(id, u64::MAX)
@@ -33,30 +42,38 @@ pub fn layout(id: hid_t) -> Result<Layout> {
 /// Fails for want of memory rather than list more than about `most_runs` of a hyperslab.
 #[inline(always)]
 pub fn layout_listing(id: hid_t, most_runs: u64) -> Result<Layout> {
+    lowered(id, Listing { at_first: MANY_RUNS, at_most: most_runs })
+}
+
+/// Costs what the host's blocks do, if that is less than the runs.
+pub fn described_layout(id: hid_t) -> Result<Layout> {
+    lowered(id, Listing { at_first: BATCH as u64, at_most: u64::MAX })
+}
+
+#[inline(always)]
+fn lowered(id: hid_t, listing: Listing) -> Result<Layout> {
     id::check(id, Kind::Dataspace)?;
     let extent = extent(id)?;
     match succeeded(ffi::H5Sget_select_type(id), "H5Sget_select_type")? {
         H5S_SEL_ALL => Ok(Layout::all(&extent)),
-        kind => part_of(id, &extent, kind, most_runs),
+        kind => part_of(id, &extent, kind, listing),
     }
 }
 
 /// The selection itself. Lowering it first refuses one that is unlimited, invalid or inconsistent.
 pub fn snapshot(id: hid_t) -> Result<Snapshot> {
-    let (lowered, extent) = (layout(id)?, &extent(id)?);
-    let selection = Selection { id, extent, count: lowered.count() };
-    let mut space = Dataspace::new(extent.clone());
+    let (lowered, mut space) = (described_layout(id)?, Dataspace::new(extent(id)?));
     match ffi::H5Sget_select_type(id) {
         H5S_SEL_ALL => {}
-        _ if selection.count == 0 => space.select_none(),
-        H5S_SEL_POINTS => space.select_points(PointOp::Set, &point_list(&lowered)?)?,
+        _ if lowered.count() == 0 => space.select_none(),
+        H5S_SEL_POINTS => space = lowered.selection(true)?,
         _ if ffi::H5Sis_regular_hyperslab(id) > 0 => {
-            space.select_hyperslab(SetOp::Set, &selection.axes()?)?;
+            let axes = Selection { id, extent: space.extent(), count: lowered.count() }.axes()?;
+            space.select_hyperslab(SetOp::Set, &axes)?;
         }
-        _ => space = selection.united(ffi::H5Sget_select_hyper_nblocks(id) as u64)?,
+        _ => space = lowered.selection(false)?,
     }
-    let (count, found) = (lowered.count(), space.snapshot()?);
-    if found.count() == count { Ok(found.clone()) } else { Err(inconsistent(count, found.count())) }
+    Ok(space.snapshot()?.clone())
 }
 
 /// Those of a regular hyperslab that selects something within `extent`, with its offset.
@@ -93,22 +110,8 @@ pub fn select(id: hid_t, axes: &[Axis]) -> Result<()> {
     succeeded(status, "H5Sselect_hyperslab").map(drop)
 }
 
-fn point_list(points: &Layout) -> Result<Vec<u64>> {
-    let (rank, mut point) = (points.dims().len(), [0; MAX_RANK]);
-    let mut coordinates = layout::Coordinates::new(points.dims());
-    let mut list = vec_for(points.count() as usize * rank)?;
-    points.each_run(0..points.count(), |first, len| {
-        for offset in first..first + len {
-            coordinates.write(offset, &mut point);
-            list.extend_from_slice(&point[..rank]);
-        }
-        Result::Ok(())
-    })?;
-    Ok(list)
-}
-
 #[inline(never)]
-fn part_of(id: hid_t, extent: &Extent, kind: H5S_sel_type, most_runs: u64) -> Result<Layout> {
+fn part_of(id: hid_t, extent: &Extent, kind: H5S_sel_type, listing: Listing) -> Result<Layout> {
     let count = match kind {
         H5S_SEL_NONE => 0,
         _ => ffi::H5Sget_select_npoints(id) as u64,
@@ -126,7 +129,7 @@ fn part_of(id: hid_t, extent: &Extent, kind: H5S_sel_type, most_runs: u64) -> Re
     let layout = match kind {
         H5S_SEL_POINTS => selection.points(),
         _ if ffi::H5Sis_regular_hyperslab(id) > 0 => selection.regular(),
-        _ => selection.irregular(most_runs),
+        _ => selection.irregular(listing),
     }?;
     if layout.count() == count { Ok(layout) } else { Err(inconsistent(count, layout.count())) }
 }
@@ -234,26 +237,32 @@ impl Selection<'_> {
     #[inline(never)]
     fn points(self) -> Result<Layout> {
         let mut points = ListedPoints::new(self.extent, self.count)?;
-        self.each_batch(|offsets, lengths| Ok(Continue(points.extend(offsets, lengths)?)))?;
+        self.each_batch(u64::MAX, |offsets, lengths, _| {
+            Ok(Continue(points.extend(offsets, lengths)?))
+        })?;
         Ok(points.finish()?)
     }
 
     #[inline(never)]
-    fn irregular(self, most_runs: u64) -> Result<Layout> {
+    fn irregular(self, Listing { at_first, at_most }: Listing) -> Result<Layout> {
         let (mut runs, mut listed, mut blocks) = (ListedRuns::new(self.extent), 0, None);
-        let few_blocks = self.each_batch(|offsets, lengths| {
+        // The host joins whole rows into one run, but visits each.
+        let (row, mut visited) = (self.extent.dims()[self.extent.rank() - 1], 0);
+        let batch = row.saturating_mul(BATCH as u64);
+        let few_blocks = self.each_batch(batch, |offsets, lengths, elements| {
             runs.extend(offsets, lengths)?;
             listed += offsets.len() as u64;
-            if listed < MANY_RUNS {
+            visited += (offsets.len() as u64).max(elements / row);
+            if visited < at_first {
                 return Ok(Continue(()));
             }
             let blocks =
                 *blocks.get_or_insert_with(|| ffi::H5Sget_select_hyper_nblocks(self.id) as u64);
-            if blocks.max(listed) > most_runs {
-                let message = format_args!("the selection has over {most_runs} irregular runs");
+            if blocks.max(listed) > at_most {
+                let message = format_args!("the selection has over {at_most} irregular runs");
                 return Err(Failure::new(Cause::OutOfMemory, message));
             }
-            Ok(if blocks < listed / RUNS_IN_A_BLOCK { Break(blocks) } else { Continue(()) })
+            Ok(if blocks < visited / RUNS_IN_A_BLOCK { Break(blocks) } else { Continue(()) })
         })?;
         few_blocks.map_or_else(|| Ok(runs.finish()?), |blocks| lower(self.united(blocks)?))
     }
@@ -278,10 +287,12 @@ impl Selection<'_> {
         Ok(space)
     }
 
-    /// Gives `visit` the offsets and lengths of the runs, in elements, until it breaks.
+    /// Gives `visit` the offsets and lengths of the runs, in elements, and the sum of the lengths,
+    /// which is at most `most_elements`, until it breaks.
     fn each_batch(
         &self,
-        mut visit: impl FnMut(&[u64], &[usize]) -> Result<ControlFlow<u64>>,
+        most_elements: u64,
+        mut visit: impl FnMut(&[u64], &[usize], u64) -> Result<ControlFlow<u64>>,
     ) -> Result<Option<u64>> {
         // Without this flag the iterator copies the selection, which costs as much as a gather.
         let iterator = ffi::H5Ssel_iter_create(self.id, 1, H5S_SEL_ITER_SHARE_WITH_DATASPACE);
@@ -296,7 +307,7 @@ impl Selection<'_> {
                 let status = ffi::H5Ssel_iter_get_seq_list(
                     iterator.0,
                     BATCH,
-                    left,
+                    left.min(most_elements as usize),
                     &mut runs,
                     &mut elements,
                     offsets.as_mut_ptr().cast(),
@@ -308,7 +319,7 @@ impl Selection<'_> {
             if !(1..=left).contains(&elements) {
                 return Err(inconsistent(self.count, self.count - left as u64 + elements as u64));
             }
-            if let Break(value) = visit(offsets, lengths)? {
+            if let Break(value) = visit(offsets, lengths, elements as u64)? {
                 return Ok(Some(value));
             }
             left -= elements;

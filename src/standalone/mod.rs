@@ -12,12 +12,13 @@ pub mod property;
 mod rival;
 pub mod space;
 
-use crate::abi::{H5P_DEFAULT, hid_t};
+use crate::abi::hid_t;
+use crate::callbacks::Callbacks;
 use crate::failure::{Failure, Result};
 use crate::host::Host;
 use crate::registry;
 use core::ffi::CStr;
-use h5slab_engine::convert::{Conversion, Hooks};
+use h5slab_engine::convert::Conversion;
 use h5slab_engine::datatype::Datatype;
 use h5slab_engine::kernel::Simd;
 use h5slab_engine::layout::Layout;
@@ -67,6 +68,10 @@ impl Host for Standalone {
         space::SPACES.insert(Dataspace::new(extent))
     }
 
+    fn create_selection(space: Dataspace) -> Result<hid_t> {
+        space::SPACES.insert(space)
+    }
+
     fn copy_space(id: hid_t) -> Result<hid_t> {
         space::SPACES.insert(space::copy_of(id)?)
     }
@@ -96,14 +101,8 @@ impl Host for Standalone {
         Ok(Conversion::new(&src, &dst, simd)?)
     }
 
-    #[inline(always)]
-    fn hooks(dxpl: hid_t, src_type: hid_t, dst_type: hid_t) -> Result<Hooks> {
-        #[inline(never)]
-        fn supplied(dxpl: hid_t, src_type: hid_t, dst_type: hid_t) -> Result<Hooks> {
-            let list = Transfer::of(dxpl).map_err(|failure| failure.about("dxpl"))?;
-            Ok(list.callbacks.hooks::<Standalone>(src_type, dst_type))
-        }
-        if dxpl == H5P_DEFAULT { Ok(Hooks::default()) } else { supplied(dxpl, src_type, dst_type) }
+    fn callbacks(dxpl: hid_t) -> Result<Callbacks> {
+        Ok(Transfer::of(dxpl)?.callbacks)
     }
 
     fn lend_type_id<R>(

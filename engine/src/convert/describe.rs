@@ -22,8 +22,8 @@ impl Display for Conversion {
             Steps::Composite(composite) => match &**composite {
                 Composite::Array { count, element } => write!(out, "arrays of {count} ({element})"),
                 Composite::Record(record) => write!(out, "{record}"),
-                Composite::Renumbering(_) => write!(out, "enumerations by name, one at a time"),
-                Composite::Truth(_) => write!(out, "numbers to logicals"),
+                Composite::Renumbering(_) => write!(out, "to an enumeration, each looked up"),
+                Composite::Truth(_) => write!(out, "to truth values"),
                 Composite::Repadding(_) => write!(out, "strings, one at a time"),
                 Composite::Sequence(_) => {
                     write!(out, "variable-length data, each allocated and copied")

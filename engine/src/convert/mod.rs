@@ -7,6 +7,7 @@ mod compile;
 mod composite;
 mod describe;
 mod foreign;
+pub(crate) mod handle;
 mod hooks;
 mod in_place;
 mod scalar;

@@ -117,7 +117,7 @@ fn displaced(local: &Move, addresses: &[*mut u8]) -> Result<Option<Vec<Range<u64
         return Ok(None);
     }
     let (mut ranges, mut done) = (Vec::<Range<u64>>::new(), 0);
-    for run in transfer.paired_runs(0..local.count) {
+    transfer.each_paired_run(0..local.count, |run| {
         let at = |area: &Area, offset: i64| area.address.wrapping_add_signed(offset as isize);
         let range = done..done + run.count;
         done = range.end;
@@ -126,7 +126,8 @@ fn displaced(local: &Move, addresses: &[*mut u8]) -> Result<Option<Vec<Range<u64
             Some(last) if last.end == range.start => last.end = range.end,
             _ => ranges.try_push(range)?,
         }
-    }
+        Result::Ok(())
+    })?;
     Ok((ranges.first() != Some(&(0..local.count))).then_some(ranges))
 }
 

@@ -1,10 +1,11 @@
 //! Matches what is had with what is wanted, within the cells that one rank keeps.
 
+use super::part::operated;
 use super::record::{self, Outbox, Record};
 use super::{ExchangeError, Letter, Result, Rules, Side};
 use crate::layout::{Coordinates, Layout};
 use crate::memory::{TryGrow, vec_for};
-use crate::space::{Dataspace, Hull, MAX_RANK, SetOp, Snapshot};
+use crate::space::{Hull, MAX_RANK, SetOp, Snapshot};
 
 /// Tells both ends of each match. A rank that is both ends is told once, as the one that wants.
 pub fn answer(mut letters: Vec<Letter>, rules: Rules) -> Result<Vec<Letter>> {
@@ -149,12 +150,6 @@ fn missing(found: &[Record], want: &Record) -> Result<ExchangeError> {
         _ => first_element(&operated(&want.elements, SetOp::NotB, &record::union(found)?)?),
     }?;
     Ok(ExchangeError::Missing { array: want.array, element, rank: want.peer })
-}
-
-fn operated(a: &Snapshot, op: SetOp, b: &Snapshot) -> Result<Snapshot> {
-    let mut result = Dataspace::from(a.clone());
-    result.select_with(op, b)?;
-    Ok(result.snapshot()?.clone())
 }
 
 fn first_element(selection: &Snapshot) -> Result<Vec<u64>> {

@@ -11,6 +11,7 @@ mod binding;
 mod cells;
 mod directory;
 mod error;
+mod intersection;
 mod lane;
 mod moves;
 mod part;
@@ -27,6 +28,7 @@ mod twins;
 
 pub use binding::Buffer;
 pub use error::ExchangeError;
+pub use intersection::intersection;
 pub use lane::MOST_BLOCKS;
 pub use part::{Elements, MAX_ARRAYS, Part, Side};
 pub use patch::{MAX_GHOST_BLOCKS, Patch, Reach};

@@ -85,6 +85,15 @@ impl Part {
 impl Elements {
     /// The k-th element of `global` lies at the k-th of `memory`.
     pub fn selected(global: &Snapshot, memory: &Snapshot) -> Result<Arc<Self>> {
+        Self::new(global, memory, false).map(Arc::new)
+    }
+
+    /// The same for elements that were written in this order, so that a point has its last place.
+    pub fn written(global: &Snapshot, memory: &Snapshot) -> Result<Arc<Self>> {
+        Self::new(global, memory, true).map(Arc::new)
+    }
+
+    fn new(global: &Snapshot, memory: &Snapshot, keeps_last: bool) -> Result<Self> {
         global.check_within_extent()?;
         let dims = match global.extent().dims() {
             [] => &[global.extent().elements()],
@@ -99,13 +108,13 @@ impl Elements {
                 return Err(ExchangeError::CountsDiffer { space, memory });
             }
             _ if global.count() == 0 => {}
-            Selection::Points(_) => elements.add_sorted_points(global, memory)?,
+            Selection::Points(_) => elements.add_sorted_points(global, memory, keeps_last)?,
             _ => {
                 let (global, memory) = (without_offset(global, dims)?, memory.clone());
                 elements.shares.try_push(Share { global, memory, places: None })?
             }
         }
-        Ok(Arc::new(elements))
+        Ok(elements)
     }
 
     /// The dimensions of a buffer that gives none of its own.
@@ -113,14 +122,37 @@ impl Elements {
         if self.shape.is_empty() { self.memory.dims() } else { &self.shape }
     }
 
-    fn add_sorted_points(&mut self, global: &Snapshot, memory: &Snapshot) -> Result<()> {
-        let pairs = offsets(&Layout::of(global)?)?.into_iter().zip(offsets(&self.memory)?);
-        for points in sorted(pairs)?.chunk_by(Point::are_of_one_share) {
+    fn add_sorted_points(
+        &mut self,
+        global: &Snapshot,
+        memory: &Snapshot,
+        keeps_last: bool,
+    ) -> Result<()> {
+        let (places, in_memory) = (offsets(&Layout::of(global)?)?, offsets(&self.memory)?);
+        let points = if keeps_last {
+            // Numbered from the end, each point's last entry is in the first share.
+            let from_the_end = places.into_iter().rev().enumerate();
+            let mut points = sorted(from_the_end.map(|(number, at)| (at, number as u64)))?;
+            points.retain(|point| point.repeat == 0);
+            let last = in_memory.len() - 1;
+            points.iter_mut().for_each(|it| it.memory = in_memory[last - it.memory as usize]);
+            points
+        } else {
+            sorted(places.into_iter().zip(in_memory))?
+        };
+        for points in points.chunk_by(Point::are_of_one_share) {
             let (global, memory) = (union_of(points, &self.dims)?, list_of(points, memory)?);
             self.shares.try_push(Share { global, memory, places: None })?;
         }
         Ok(())
     }
+}
+
+/// What two selections without points share, or what another `op` makes of them.
+pub(super) fn operated(a: &Snapshot, op: SetOp, b: &Snapshot) -> Result<Snapshot> {
+    let mut result = Dataspace::from(a.clone());
+    result.select_with(op, b)?;
+    Ok(result.snapshot()?.clone())
 }
 
 fn without_offset(global: &Snapshot, dims: &[u64]) -> Result<Snapshot> {

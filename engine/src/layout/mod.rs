@@ -16,11 +16,12 @@ mod overlap;
 mod placement;
 mod reordered;
 mod request;
+mod selection;
 mod sequences;
 pub mod typemap;
 mod walk;
 
-pub use chunks::{ChunkPiece, ChunkSplit, SplitError, split_by_chunks, splitting_spells_out};
+pub use chunks::{Chunk, ChunkPiece, ChunkSide, ChunkSplit, SplitError, split_by_chunks};
 pub use coordinates::Coordinates;
 pub(crate) use cut::{Loops, Part, Turns, cut};
 pub use listed::{ListedPoints, ListedRuns};
@@ -99,6 +100,11 @@ impl Layout {
     #[inline]
     pub fn contiguous(count: u64) -> Self {
         Self::within(0, Node::run(count))
+    }
+
+    /// None of the same array.
+    pub(crate) fn emptied(&self) -> Self {
+        Self::new(0, Node::run(0), self.dims.clone(), self.array_elements)
     }
 
     #[inline]
@@ -190,9 +196,7 @@ impl Layout {
 
     /// How many different elements are selected.
     pub fn distinct(&self) -> Result<u64, OutOfMemory> {
-        let Body::Points(table) = &self.root.body else { return Ok(self.count()) };
-        let gaps = table.sorted()?.windows(2).map(|pair| table.run.min(pair[1] - pair[0]));
-        Ok((table.run + gaps.sum::<u64>()) * (self.count() / self.root.body.count()))
+        self.root.distinct()
     }
 
     /// Visits the elements of `range`, which is not empty.

@@ -78,6 +78,13 @@ impl Node {
         reach(&self.loops, &self.body)
     }
 
+    /// How many different elements it has.
+    pub fn distinct(&self) -> Result<u64, OutOfMemory> {
+        let Body::Points(table) = &self.body else { return Ok(self.count) };
+        let gaps = table.sorted()?.windows(2).map(|pair| table.run.min(pair[1] - pair[0]));
+        Ok((table.run + gaps.sum::<u64>()) * (self.count / self.body.count()))
+    }
+
     /// A regular node's loops from the innermost out, with its run as a loop of stride 1.
     #[inline]
     pub fn as_loops(&self) -> Option<impl DoubleEndedIterator<Item = Loop>> {

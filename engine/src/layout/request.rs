@@ -1,14 +1,11 @@
 //! The two selections of a read or write, checked against the array that is stored.
 
 use super::Layout;
-use crate::notation::Dimension;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RequestError {
     #[error("the file space has rank {given} but the dataset has rank {rank}")]
     Rank { given: usize, rank: usize },
-    #[error("dimension {dimension} of the file space is {given} but the dataset's is {size}")]
-    Size { dimension: Dimension, given: u64, size: u64 },
     #[error("one of the file space and the dataset is null, and the other is a scalar")]
     NullAndScalar,
     #[error("the memory space selects {memory} elements but the file space selects {file}")]
@@ -17,13 +14,14 @@ pub enum RequestError {
 
 impl Layout {
     /// How many elements a request moves to or from the array that this layout lies in. Without
-    /// `file` it is for the whole array; without `memory`, that side takes any number.
+    /// `file` it is for the whole array; without `memory`, that side takes any number. The file
+    /// space may have other sizes, so its selection is still to be checked against these.
     pub fn check_request(
         &self,
         memory: Option<&Layout>,
         file: Option<&Layout>,
     ) -> Result<u64, RequestError> {
-        file.map_or(Ok(()), |file| self.check_same_extent(file))?;
+        file.map_or(Ok(()), |file| self.check_same_rank(file))?;
         let file = file.map_or(self.array_elements(), Layout::count);
         match memory.map(Layout::count) {
             Some(memory) if memory != file => Err(RequestError::Counts { memory, file }),
@@ -31,18 +29,14 @@ impl Layout {
         }
     }
 
-    fn check_same_extent(&self, file: &Layout) -> Result<(), RequestError> {
+    fn check_same_rank(&self, file: &Layout) -> Result<(), RequestError> {
         let (given, dims) = (file.dims(), self.dims());
         if given.len() != dims.len() {
             return Err(RequestError::Rank { given: given.len(), rank: dims.len() });
         }
-        match given.iter().zip(dims).position(|(given, size)| given != size) {
-            Some(at) => {
-                let dimension = Dimension::new(at, dims.len());
-                Err(RequestError::Size { dimension, given: given[at], size: dims[at] })
-            }
-            None if file.array_elements() == self.array_elements() => Ok(()),
-            None => Err(RequestError::NullAndScalar),
+        if dims.is_empty() && file.array_elements() != self.array_elements() {
+            return Err(RequestError::NullAndScalar);
         }
+        Ok(())
     }
 }

@@ -1,9 +1,13 @@
 //! A transfer as a list of stretches, for callers that move the bytes themselves.
 
 use super::Transfer;
-use crate::kernel::Block;
-use crate::layout::{Layout, Nest, Part, RunReader, Turns, cut, split_run};
+use crate::kernel::{Block, Step};
+use crate::layout::{Layout, Loop, Nest, Part, RunReader, Turns, cut, split_run};
+use std::convert::Infallible;
 use std::ops::Range;
+
+/// In the source and in the destination.
+type Offsets = (isize, isize);
 
 /// Elements that are contiguous on both sides. The offsets are bytes from the buffers' starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,36 +18,100 @@ pub struct PairedRun {
 }
 
 impl Transfer<'_> {
-    /// The longest such stretches among `elements`, in order. A packed side counts from the
-    /// transfer's first element.
+    /// Calls `visit` with the longest such stretches among `elements`, in order, until it fails. A
+    /// packed side counts from the transfer's first element.
     ///
     /// # Panics
     /// If `elements` reaches past [`Self::count`].
-    pub fn paired_runs(&self, elements: Range<u64>) -> impl Iterator<Item = PairedRun> {
+    #[inline(always)]
+    pub fn each_paired_run<E>(
+        &self,
+        elements: Range<u64>,
+        mut visit: impl FnMut(PairedRun) -> Result<(), E>,
+    ) -> Result<(), E> {
         assert!(elements.end <= self.count, "the range lies within the transfer");
+        if elements.is_empty() {
+            return Ok(());
+        }
+        let (mut open, mut end) = (PairedRun { src_offset: 0, dst_offset: 0, count: 0 }, (0, 0));
         let (sizes, mut left) = (self.sizes(), elements.clone());
-        let side = |layout: Option<_>| layout.map(|it| (it, RunReader::new(it, elements.clone())));
-        let mut sides = [side(self.src), side(self.dst)];
-        let stretches = std::iter::from_fn(move || {
-            (!left.is_empty()).then_some(())?;
-            let (src_offset, src_count) = next_run(&mut sides[0], sizes.0, &left);
-            let (dst_offset, dst_count) = next_run(&mut sides[1], sizes.1, &left);
-            let count = src_count.min(dst_count);
-            sides.iter_mut().flatten().for_each(|(_, runs)| _ = runs.take(count));
-            left.start += count;
-            Some(PairedRun { src_offset, dst_offset, count })
-        });
-        let mut stretches = stretches.peekable();
-        std::iter::from_fn(move || {
-            let mut run = stretches.next()?;
-            while let Some(next) = stretches.next_if(|next| {
-                next.src_offset - run.src_offset == (run.count * sizes.0 as u64) as i64
-                    && next.dst_offset - run.dst_offset == (run.count * sizes.1 as u64) as i64
-            }) {
-                run.count += next.count;
+        let mut add = |at: Offsets, count: u64| {
+            if at != end {
+                let next = PairedRun { src_offset: at.0 as i64, dst_offset: at.1 as i64, count: 0 };
+                let closed = std::mem::replace(&mut open, next);
+                if closed.count > 0 {
+                    visit(closed)?;
+                }
             }
-            Some(run)
-        })
+            (open.count, end) = (open.count + count, after(at, count, sizes));
+            Ok(())
+        };
+        if let Some(nest) = self.nest_in_order() {
+            nest.each_run(elements, sizes, add)?;
+        } else {
+            let side = |side: Option<_>| side.map(|it| (it, RunReader::new(it, elements.clone())));
+            let mut sides = [side(self.src), side(self.dst)];
+            while !left.is_empty() {
+                let (src, src_count) = next_run(&mut sides[0], sizes.0, &left);
+                let (dst, dst_count) = next_run(&mut sides[1], sizes.1, &left);
+                let count = src_count.min(dst_count);
+                sides.iter_mut().flatten().for_each(|(_, runs)| _ = runs.take(count));
+                left.start += count;
+                add((src, dst), count)?;
+            }
+        }
+        visit(open)
+    }
+
+    /// How many runs [`Self::each_paired_run`] gives. It visits them only if the sides are unlike
+    /// and neither is contiguous, or an irregular one has strides.
+    pub fn count_paired_runs(&self, elements: Range<u64>) -> u64 {
+        assert!(elements.end <= self.count, "the range lies within the transfer");
+        let is_one_run = |side: Option<&Layout>| side.is_none_or(Layout::is_one_run);
+        let deciding = match (self.src, self.dst) {
+            (Some(side), other) | (other, Some(side)) if is_one_run(other) => Some(side),
+            _ => None,
+        };
+        let mut all = Runs::default();
+        let Ok(()) = match (self.nest_in_order(), deciding) {
+            _ if elements.is_empty() => Ok::<_, Infallible>(()),
+            (Some(nest), _) => {
+                let (run, loops) = split_run(&nest.steps, self.sizes());
+                cut((loops, self.count), (nest.src, nest.dst), elements, |at, part| {
+                    all.append(match part {
+                        Part::Whole(loops, _) => loops
+                            .iter()
+                            .fold(Runs::one(at, run as u64, self.sizes()), Runs::repeated),
+                        Part::Within(Range { start, end }) => {
+                            Runs::one(after(at, start, self.sizes()), end - start, self.sizes())
+                        }
+                    })
+                })
+            }
+            (None, Some(side)) if side.placement().is_none() => side.walk(elements, |batch| {
+                let mut once = Runs::default();
+                batch.leaf.each_run(batch.at, |at, len| {
+                    once.append(Runs::one((at as isize, 0), len, (1, 0)))
+                })?;
+                let step = |Loop { count, stride }| Step {
+                    count: count as usize,
+                    src: stride as isize,
+                    dst: 0,
+                };
+                all.append(batch.loops.iter().map(step).fold(once, Runs::repeated))
+            }),
+            _ => self.each_paired_run(elements, |_| {
+                all.count += 1;
+                Ok(())
+            }),
+        };
+        all.count
+    }
+
+    /// All its loops in the selections' order, if it is a plan's and its sides are paired.
+    fn nest_in_order(&self) -> Option<&Nest> {
+        let schedule = self.schedule.filter(|schedule| schedule.is_paired)?;
+        Some(schedule.in_order.as_deref().unwrap_or(&schedule.nest))
     }
 
     /// Calls `visit` with the two offsets of each block that `elements` make up, in order, until it
@@ -53,8 +121,8 @@ impl Transfer<'_> {
         elements: Range<u64>,
         mut visit: impl FnMut((isize, isize), Block) -> Option<()>,
     ) -> Option<()> {
-        let schedule = self.schedule.filter(|it| it.is_paired && self.element.is_copied())?;
-        let Nest { src, dst, ref steps } = *schedule.in_order.as_deref().unwrap_or(&schedule.nest);
+        let Nest { src, dst, ref steps } =
+            *self.nest_in_order().filter(|_| self.element.is_copied())?;
         let ((run, loops), size) = (split_run(steps, self.sizes()), self.sizes().0);
         let visited = cut((loops, self.count), (src, dst), elements, |at, part| match part {
             Part::Whole(loops, _) => {
@@ -72,11 +140,51 @@ impl Transfer<'_> {
     }
 }
 
+/// A number of runs, with where the first starts and the last ends.
+#[derive(Clone, Copy, Default)]
+struct Runs {
+    count: u64,
+    start: Offsets,
+    end: Offsets,
+}
+
+impl Runs {
+    fn one(start: Offsets, elements: u64, sizes: (usize, usize)) -> Self {
+        Self { count: 1, start, end: after(start, elements, sizes) }
+    }
+
+    fn repeated(self, step: Step) -> Self {
+        let (more, is_joined) = (step.count as u64 - 1, self.end == step.after(self.start, 1));
+        let count = self.count + more * (self.count - u64::from(is_joined));
+        Self { count, end: step.after(self.end, more), ..self }
+    }
+
+    fn append(&mut self, next: Self) -> Result<(), Infallible> {
+        *self = match self.count {
+            0 => next,
+            count => {
+                let count = count + next.count - u64::from(self.end == next.start);
+                Self { count, end: next.end, ..*self }
+            }
+        };
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn after((src, dst): Offsets, elements: u64, sizes: (usize, usize)) -> Offsets {
+    (src + (elements as usize * sizes.0) as isize, dst + (elements as usize * sizes.1) as isize)
+}
+
 /// The offset of the first element that is `left`, and how many are known to follow it.
-fn next_run(side: &mut Option<(&Layout, RunReader)>, size: usize, left: &Range<u64>) -> (i64, u64) {
+fn next_run(
+    side: &mut Option<(&Layout, RunReader)>,
+    size: usize,
+    left: &Range<u64>,
+) -> (isize, u64) {
     let [at, len] = side.as_mut().map_or([left.start, left.end - left.start], |side| side.1.peek());
     match side.as_ref().and_then(|side| Some(side.0.placement()?.locate(at))) {
-        Some((offset, row)) => (offset as i64, len.min(row.contiguous() as u64)),
-        None => ((at * size as u64) as i64, len),
+        Some((offset, row)) => (offset, len.min(row.contiguous() as u64)),
+        None => ((at * size as u64) as isize, len),
     }
 }

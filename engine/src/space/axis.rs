@@ -86,6 +86,25 @@ impl Axis {
         phase < self.block || to - from > self.stride - phase
     }
 
+    /// How many of the axis's coordinates are below `position`, which is within its range.
+    #[inline]
+    pub(crate) fn index_of(&self, position: u64) -> u64 {
+        let distance = position - self.start;
+        if self.count == 1 {
+            return distance.min(self.block);
+        }
+        distance / self.stride * self.block + (distance % self.stride).min(self.block)
+    }
+
+    /// The coordinate with this index.
+    #[inline]
+    pub(crate) fn coordinate(&self, index: u64) -> u64 {
+        if self.count == 1 {
+            return self.start + index;
+        }
+        self.start + index / self.block * self.stride + index % self.block
+    }
+
     /// The spaces between the blocks, of which there are at least two.
     pub(super) fn gaps(&self) -> Self {
         let (start, block) = (self.start + self.block, self.stride - self.block);

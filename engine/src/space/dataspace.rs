@@ -63,6 +63,18 @@ impl Dataspace {
         Ok(&self.settled)
     }
 
+    /// A clone that shares all that is large, the work that was put off included. So a chain of n
+    /// changes, each to a copy of the last, costs no more than n changes to one dataspace.
+    pub fn copy(&mut self) -> Result<Self, SpaceError> {
+        match &mut self.pending {
+            Pending::Nothing => {}
+            Pending::Union(union) => union.share()?,
+            Pending::Toggles(toggles) => toggles.common.share(),
+            Pending::Prepended(_) => self.settle()?,
+        }
+        Ok(self.clone())
+    }
+
     #[inline]
     pub fn extent(&self) -> &Extent {
         &self.settled.extent

@@ -2,6 +2,7 @@
 
 use super::algebra::{Outcome, operate};
 use super::{SetOp, SpaceError, Spans};
+use once_cell::race::OnceBox;
 use std::sync::Arc;
 
 /// An axis with at most this many coordinates cannot cut another into more pieces than fit.
@@ -30,6 +31,28 @@ impl Levels {
     /// All of them and `tree`, as one.
     pub fn merged(&self, op: SetOp, tree: Option<Arc<Spans>>) -> Outcome {
         self.0.iter().rev().try_fold(tree, |tree, level| join(op, level, tree))
+    }
+}
+
+/// The merged form of work that copies have in common. The first to need it makes it for all.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Common(Option<Arc<OnceBox<Option<Arc<Spans>>>>>);
+
+impl Common {
+    /// Comes before the owner is cloned.
+    pub fn share(&mut self) {
+        self.0.get_or_insert_default();
+    }
+
+    /// Comes before the owner's set changes.
+    #[inline]
+    pub fn leave(&mut self) {
+        self.0 = None;
+    }
+
+    pub fn merged(&self, merge: impl FnOnce() -> Outcome) -> Outcome {
+        let Some(known) = &self.0 else { return merge() };
+        known.get_or_try_init(|| merge().map(Box::new)).cloned()
     }
 }
 

@@ -20,6 +20,7 @@ mod reach;
 mod selection;
 mod shape;
 mod shift;
+mod slabs;
 mod spans;
 mod toggles;
 mod union;
@@ -32,6 +33,7 @@ pub use error::SpaceError;
 pub use extent::{Extent, ExtentClass};
 pub(crate) use overlap::gcd;
 pub use points::PointOp;
+pub(crate) use project::{List, Numbers};
 pub use selection::{Axes, Selection, SelectionKind, Snapshot};
 pub use spans::{Span, Spans};
 

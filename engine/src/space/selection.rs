@@ -121,7 +121,7 @@ impl Snapshot {
     }
 
     /// The tree of a selection that is limited, not empty and not a list of points.
-    pub(super) fn tree(&self) -> Result<Arc<Spans>, SpaceError> {
+    pub(crate) fn tree(&self) -> Result<Arc<Spans>, SpaceError> {
         match &self.selection {
             _ if self.count == UNLIMITED => Err(SpaceError::Unlimited),
             Selection::Irregular(tree) => Ok(tree.clone()),

@@ -48,7 +48,7 @@ impl Eq for Spans {}
 
 /// The size of a part of a tree. A block is a box: one block of a span in every dimension.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     pub elements: u64,
     pub blocks: u64,
 }
@@ -66,7 +66,7 @@ impl Tally {
 impl Span {
     /// What lies under one coordinate.
     #[inline]
-    pub(super) fn each(&self) -> Tally {
+    pub(crate) fn each(&self) -> Tally {
         self.below.as_ref().map_or(Tally { elements: 1, blocks: 1 }, |below| below.total)
     }
 }
@@ -136,7 +136,7 @@ impl Spans {
     }
 
     /// What comes before the span at `index`.
-    pub(super) fn before(&self, index: usize) -> Result<Tally, OutOfMemory> {
+    pub(crate) fn before(&self, index: usize) -> Result<Tally, OutOfMemory> {
         let mark = index / MARK_SPACING;
         let known = if mark == 0 { Tally::default() } else { self.marks()?[mark] };
         Ok(self.spans[mark * MARK_SPACING..index].iter().fold(known, Tally::plus))

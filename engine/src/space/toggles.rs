@@ -1,7 +1,7 @@
 //! Small changes to a large tree, each at the cost of the part that it touches.
 
 use super::algebra::{Outcome, operate};
-use super::levels::{Levels, SHORT_AXIS, join};
+use super::levels::{Common, Levels, SHORT_AXIS, join};
 use super::{SetOp, SpaceError, Spans};
 use std::sync::Arc;
 
@@ -12,6 +12,7 @@ const SMALL: u64 = 16;
 #[derive(Clone, Debug)]
 pub(super) struct Toggles {
     levels: Levels,
+    pub common: Common,
     count: u64,
     /// No XOR of any of the levels has more elements.
     count_at_most: u64,
@@ -19,7 +20,13 @@ pub(super) struct Toggles {
 
 impl Toggles {
     pub fn new(tree: Arc<Spans>) -> Self {
-        Self { count: tree.count(), count_at_most: tree.count(), levels: Levels(vec![tree]) }
+        let (count, common) = (tree.count(), Common::default());
+        Self { count, count_at_most: count, levels: Levels(vec![tree]), common }
+    }
+
+    /// About how many spans it has.
+    pub fn weight(&self) -> u64 {
+        self.levels.0[0].weight
     }
 
     /// Applies an OR, XOR or NOTB, and changes nothing if it fails. Declines an operand that is not
@@ -43,6 +50,7 @@ impl Toggles {
             SetOp::Xor => (Some(operand.clone()), operand.count() - both, both),
             _ => (held, 0, both),
         };
+        self.common.leave();
         toggled.map_or(Ok(()), |toggled| self.levels.add(SetOp::Xor, toggled))?;
         (self.count, self.count_at_most) = (self.count - taken + added, count_at_most);
         Ok(true)
@@ -58,6 +66,6 @@ impl Toggles {
     }
 
     pub fn merged(&self) -> Outcome {
-        self.levels.merged(SetOp::Xor, None)
+        self.common.merged(|| self.levels.merged(SetOp::Xor, None))
     }
 }

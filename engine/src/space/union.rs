@@ -3,7 +3,7 @@
 use super::algebra::{Outcome, operate};
 use super::axis::widen;
 use super::builder::Builder;
-use super::levels::{Levels, SHORT_AXIS};
+use super::levels::{Common, Levels, SHORT_AXIS};
 use super::{Axes, Axis, Bounds, Hull, SetOp, SpaceError, Spans};
 use crate::memory::{TryGrow, vec_for};
 use std::sync::Arc;
@@ -19,6 +19,7 @@ pub(super) struct Union {
     queue: Vec<Axis>,
     /// Disjoint, so that their counts add up.
     levels: Levels,
+    common: Common,
     count_at_most: u64,
     /// The largest `count` of any operand's axis.
     most_blocks: u64,
@@ -32,7 +33,20 @@ impl Union {
             count_at_most: tree.count(),
             most_blocks: tree.most_blocks,
             levels: Levels(vec![tree]),
+            common: Common::default(),
         }
+    }
+
+    /// Makes it cheap to clone.
+    pub fn share(&mut self) -> Result<(), SpaceError> {
+        self.flush()?;
+        self.common.share();
+        Ok(())
+    }
+
+    /// About how many spans it has.
+    pub fn weight(&self) -> u64 {
+        self.levels.0[0].weight.saturating_add(self.queue.len() as u64)
     }
 
     /// Queues a checked hyperslab of `count` elements. Declines one that may pass a limit, because
@@ -49,6 +63,7 @@ impl Union {
             self.flush()?;
         }
         self.queue.make_room(axes.len())?;
+        self.common.leave();
         self.queue.extend(simplified);
         (self.count_at_most, self.most_blocks) = (count_at_most, most_blocks);
         Ok(true)
@@ -61,6 +76,7 @@ impl Union {
         if count_at_most == u64::MAX || most_blocks > SHORT_AXIS {
             return Ok(false);
         }
+        self.common.leave();
         self.absorb(tree.clone())?;
         (self.count_at_most, self.most_blocks) = (count_at_most, most_blocks);
         Ok(true)
@@ -97,7 +113,7 @@ impl Union {
 
     /// The whole union as one tree.
     pub fn merged(&self) -> Outcome {
-        self.levels.merged(SetOp::Or, self.queued()?)
+        self.common.merged(|| self.levels.merged(SetOp::Or, self.queued()?))
     }
 
     fn flush(&mut self) -> Result<(), SpaceError> {

@@ -5,7 +5,7 @@ use super::stop::{Reason, Result};
 use crate::hosted::nan;
 use crate::hosted::registered::{self, Whole};
 use h5slab_engine::convert::Conversion;
-use h5slab_engine::datatype::{Class, Compound, Datatype, Packed};
+use h5slab_engine::datatype::{Charset, Class, Compound, Datatype, Ending, Packed};
 use h5slab_engine::kernel::Simd;
 use std::cell::Cell;
 
@@ -38,7 +38,15 @@ impl Faithful {
                     _ if is_number(from) && is_number(to) => {
                         return Ok(nan::as_host(from, to, (from_id, to_id)));
                     }
-                    (Class::String(from), Class::String(to)) if from.charset == to.charset => {}
+                    (Class::String(own), Class::String(wanted))
+                        if own.charset == wanted.charset =>
+                    {
+                        // The host would split a character where h5slab drops it.
+                        let room = to.size() - usize::from(wanted.ending == Ending::Terminator);
+                        if own.charset == Charset::Utf8 && from.size() > room {
+                            return Err(Reason::Types);
+                        }
+                    }
                     // Whether a record in an array keeps its other bytes depends on the release.
                     (Class::Array(_), Class::Array(_)) if is_number(from.innermost()) => {}
                     (Class::Compound(from), Class::Compound(to)) if !copies_gaps(from, to) => {

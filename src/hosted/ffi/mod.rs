@@ -70,6 +70,8 @@ binding::functions! {
         fn H5Sget_select_type(space: hid_t) -> H5S_sel_type;
         fn H5Sget_select_npoints(space: hid_t) -> hssize_t;
         fn H5Sselect_shape_same(first: hid_t, second: hid_t) -> htri_t;
+        fn H5Smodify_select(space: hid_t, op: H5S_seloper_t, other: hid_t) -> herr_t;
+        fn H5Sselect_none(space: hid_t) -> herr_t;
         fn H5Sselect_valid(space: hid_t) -> htri_t;
         fn H5Sis_regular_hyperslab(space: hid_t) -> htri_t;
         fn H5Sget_select_hyper_nblocks(space: hid_t) -> hssize_t;

@@ -2,10 +2,10 @@
 
 use super::resolve;
 use crate::abi::{herr_t, hid_t};
-use crate::argument;
 use crate::failure::{Failure, Result};
 use crate::host::{Host, enter};
 use crate::standalone::Standalone;
+use crate::{argument, callbacks};
 use core::ffi::c_void;
 use h5slab_engine::convert::Conversion;
 use h5slab_engine::datatype::{Class, Datatype};
@@ -28,7 +28,7 @@ pub unsafe extern "C" fn H5Tconvert(
     enter(c"H5Tconvert", -1, || {
         let src = resolve(src_id).map_err(|failure| failure.about("src_id"))?;
         let dst = resolve(dst_id).map_err(|failure| failure.about("dst_id"))?;
-        let hooks = Standalone::hooks(plist_id, src_id, dst_id)?;
+        let hooks = callbacks::hooks(plist_id, src_id, dst_id)?;
         let conversion = Conversion::new(&src, &dst, Simd::current())?;
         // As in HDF5, a call with nothing to move needs no buffer.
         if nelmts == 0 || conversion.is_copy() {
@@ -37,7 +37,7 @@ pub unsafe extern "C" fn H5Tconvert(
         let buf = argument::buffer(buf, "buf")?;
         check_size(nelmts as u64, src.size().max(dst.size()))
             .map_err(|error| Failure::from(error).about("nelmts"))?;
-        if is_made_of_records(&dst) {
+        if is_made_of_records(&src) && is_made_of_records(&dst) {
             argument::buffer(background, "background")?;
         }
         let background = (!background.is_null()).then_some(background.cast());
@@ -89,7 +89,7 @@ unsafe fn reclaim(
 ) -> Result<herr_t> {
     let (datatype, layout) = (resolve(type_id)?, Standalone::layout_with_extent(space_id)?);
     let array = argument::buffer(buf, "buf")?;
-    let hooks = Standalone::hooks(dxpl, type_id, type_id)?;
+    let hooks = callbacks::hooks(dxpl, type_id, type_id)?;
     check_size(layout.array_elements(), datatype.size())?;
     // A type's deep copy knows where its pointers are.
     let deep_copy = Conversion::new(&datatype, &datatype, Simd::current())?;

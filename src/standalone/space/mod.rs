@@ -27,11 +27,7 @@ impl Object for Dataspace {
 
 /// A copy, with which a call on several dataspaces holds one lock at a time.
 pub(super) fn copy_of(space_id: hid_t) -> Result<Dataspace> {
-    SPACES.inspect(space_id, |space| {
-        // Once settled, the copy shares everything that is large.
-        space.snapshot()?;
-        Ok(space.clone())
-    })
+    SPACES.inspect(space_id, |space| Ok(space.copy()?))
 }
 
 /// A count as the calls return it, where negative means failure.

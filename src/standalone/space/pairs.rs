@@ -46,7 +46,7 @@ pub extern "C" fn H5Scombine_select(
 ) -> hid_t {
     enter(c"H5Scombine_select", H5I_INVALID_HID, || {
         let mut space = operand(space1_id, "space1_id")?;
-        space.select_with(set_operation(op)?, operand(space2_id, "space2_id")?.snapshot()?)?;
+        space.select_with_copy(set_operation(op)?, operand(space2_id, "space2_id")?)?;
         SPACES.insert(space)
     })
 }
@@ -61,9 +61,9 @@ pub extern "C" fn H5Smodify_select(
     space2_id: hid_t,
 ) -> herr_t {
     enter(c"H5Smodify_select", -1, || {
-        let mut other = operand(space2_id, "space2_id")?;
+        let other = operand(space2_id, "space2_id")?;
         SPACES.edit(space1_id, |space| {
-            space.select_with(set_operation(op)?, other.snapshot()?)?;
+            space.select_with_copy(set_operation(op)?, other)?;
             Ok(0)
         })
     })

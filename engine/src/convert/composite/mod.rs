@@ -3,6 +3,7 @@
 //! Every `run` here has the contract of [`Conversion::run_parts`], and every `discard` that of
 //! [`Conversion::discard`].
 
+mod complex;
 mod enumeration;
 mod grouped;
 mod record;
@@ -12,7 +13,8 @@ mod truth;
 
 use super::compile::Compiler;
 use super::{Conversion, ConvertError, Hooks, Steps, Stopped};
-use crate::datatype::{Charset, Class, Datatype, Float, Text};
+use crate::datatype::{Charset, Class, Datatype, Integer, Text};
+pub use complex::spells_out_complex;
 use enumeration::Renumbering;
 use record::Record;
 use sequence::Sequence;
@@ -28,7 +30,7 @@ pub enum Composite {
         element: Conversion,
     },
     Record(Record),
-    Renumbering(Renumbering),
+    Renumbering(Box<Renumbering>),
     Repadding(Repadding),
     Sequence(Sequence),
     Truth(Truth),
@@ -51,6 +53,8 @@ pub fn compile(
     compiler: Compiler,
 ) -> Result<Conversion, ConvertError> {
     use Class::*;
+    let unsupported =
+        || ConvertError::Unsupported { src: src.class().kind(), dst: dst.class().kind() };
     let composite = match (src.class(), dst.class()) {
         (Array(from), Array(to)) if from.dims != to.dims => return Err(ConvertError::ArrayShapes),
         (Array(from), Array(to)) => {
@@ -62,26 +66,37 @@ pub fn compile(
         }
         (Compound(_), Compound(_)) => Composite::Record(Record::new(src, dst, compiler)?),
         (Enumeration(from), _) if enumeration::goes_by_number(src, dst) => {
-            return compiler.conversion(from.base(), dst);
-        }
-        (Integer(_) | Float(_) | Complex(_), Enumeration(to)) if dst.is_logical() => {
-            Composite::Truth(Truth::new(src, to.base(), compiler.simd)?)
+            return compiler.conversion(from.base(), &as_integer(dst));
         }
         (Enumeration(from), Enumeration(to)) if enumeration::extends(to, from) => {
             return Ok(Conversion::copy(src.size()));
         }
-        (Enumeration(from), Enumeration(to)) => {
-            Composite::Renumbering(Renumbering::new((src, from), (dst, to))?)
+        (Integer(_) | Bitfield(_) | Float(_) | Complex(_), Enumeration(to)) if dst.is_logical() => {
+            let store = Conversion::new(&truth::BIT, to.base(), compiler.simd)?;
+            Composite::Truth(Truth::new(&as_integer(src), store, compiler.simd)?)
         }
-        (String(from), String(to)) | (VariableString(from), VariableString(to))
+        (Enumeration(from), Enumeration(to)) => match enumeration::truth_values(to) {
+            Some([no, yes]) if src.is_logical() => {
+                let store =
+                    Renumbering::of_pairs((&truth::BIT, dst), &mut [(&[0], no), (&[1], yes)])?;
+                let store = Composite::Renumbering(store.into()).between(&truth::BIT, dst);
+                Composite::Truth(Truth::new(from.base(), store, compiler.simd)?)
+            }
+            _ => Composite::Renumbering(Renumbering::by_name((src, from), (dst, to))?.into()),
+        },
+        (Integer(_) | Bitfield(_), Enumeration(to)) => {
+            Composite::Renumbering(Renumbering::by_value(src, (dst, to), compiler.simd)?.into())
+        }
+        (String(from) | VariableString(from), String(to) | VariableString(to))
             if loses_characters(from, to) =>
         {
             return Err(ConvertError::Utf8ToAscii);
         }
-        (String(from), String(to)) => {
-            Composite::Repadding(Repadding::new((src.size(), from.ending), (dst.size(), to.ending)))
+        (String(_) | VariableString(_), String(to)) => {
+            Composite::Repadding(Repadding::new(src, (dst.size(), to)))
         }
-        (Sequence(_) | VariableString(_), Sequence(_) | VariableString(_)) => {
+        (Sequence(_) | VariableString(_), Sequence(_) | VariableString(_))
+        | (String(_), VariableString(_)) => {
             Composite::Sequence(self::Sequence::new(src, dst, compiler)?)
         }
         (Complex(part), _) if spells_out_complex(dst, part, src.size()) => {
@@ -90,40 +105,36 @@ pub fn compile(
         (_, Complex(part)) if spells_out_complex(src, part, dst.size()) => {
             return Ok(Conversion::copy(src.size()));
         }
-        (from, to) => return Err(ConvertError::Unsupported { src: from.kind(), dst: to.kind() }),
+        (Complex(_), Compound(to)) => {
+            let parts = complex::parts_of(to).ok_or_else(unsupported)?;
+            Composite::Record(Record::new(&complex::as_record(src, parts)?, dst, compiler)?)
+        }
+        (Compound(from), Complex(_)) => {
+            let parts = complex::parts_of(from).ok_or_else(unsupported)?;
+            Composite::Record(Record::new(src, &complex::as_record(dst, parts)?, compiler)?)
+        }
+        _ => return Err(unsupported()),
     };
-    Ok(Conversion {
-        src_size: src.size(),
-        dst_size: dst.size(),
-        steps: Steps::Composite(Arc::new(composite)),
-    })
+    Ok(composite.between(src, dst))
+}
+
+/// The unsigned integer with the bits of a bitfield, or any other type as it is.
+fn as_integer(datatype: &Datatype) -> Datatype {
+    let Class::Bitfield(bits) = *datatype.class() else { return datatype.clone() };
+    let integer = Class::Integer(Integer { bits, signed: false });
+    Datatype::atomic(datatype.size(), integer).expect("the two have the same rules")
 }
 
 fn loses_characters(from: &Text, to: &Text) -> bool {
     (from.charset, to.charset) == (Charset::Utf8, Charset::Ascii)
 }
 
-/// Whether `datatype` is one of the ways in which programs stored complex numbers before they had
-/// a class: two floats in an array, or in a record as "real" and "imaginary", cut to any length.
-pub fn spells_out_complex(datatype: &Datatype, part: &Float, size: usize) -> bool {
-    let is_part = |half: &Datatype| {
-        2 * half.size() == size && matches!(half.class(), Class::Float(float) if float == part)
-    };
-    datatype.size() == size
-        && match datatype.class() {
-            Class::Array(array) => is_part(&array.element),
-            Class::Compound(compound) => {
-                compound.members().len() == 2
-                    && compound.members().iter().all(|member| {
-                        let word: &[u8] = if member.offset == 0 { b"real" } else { b"imaginary" };
-                        is_part(&member.datatype) && word.starts_with(&member.name)
-                    })
-            }
-            _ => false,
-        }
-}
-
 impl Composite {
+    fn between(self, src: &Datatype, dst: &Datatype) -> Conversion {
+        let steps = Steps::Composite(Arc::new(self));
+        Conversion { src_size: src.size(), dst_size: dst.size(), steps }
+    }
+
     /// Whether an element is written in several steps, of which a later one may fail.
     pub fn has_parts(&self) -> bool {
         matches!(self, Composite::Array { .. } | Composite::Record(_))

@@ -1,72 +1,11 @@
 //! Deep copies of variable-length sequences and strings.
 
 use crate::convert::compile::Compiler;
+use crate::convert::handle::{Handle, Items, NO_ITEMS};
 use crate::convert::{Conversion, ConvertError, Hooks, Stopped};
-use crate::datatype::{ByteOrder, Class, Datatype};
+use crate::datatype::Datatype;
 use crate::memory::OutOfMemory;
 use std::ptr::null_mut;
-
-/// A sequence as it lies in an element, at any alignment.
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct Items {
-    len: usize,
-    start: *mut u8,
-}
-
-const NO_ITEMS: Items = Items { len: 0, start: null_mut() };
-
-/// How an element points to its items.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Handle {
-    Counted,
-    Terminated,
-}
-
-impl Handle {
-    fn of(datatype: &Datatype) -> (Handle, &Datatype) {
-        static CHARACTER: Datatype = Datatype::integer(1, false, ByteOrder::NATIVE);
-        match datatype.class() {
-            Class::Sequence(item) => (Handle::Counted, item),
-            _ => (Handle::Terminated, &CHARACTER),
-        }
-    }
-
-    fn size(self) -> usize {
-        if self == Handle::Counted { size_of::<Items>() } else { size_of::<*mut u8>() }
-    }
-
-    /// # Safety
-    /// `element` holds a handle of this kind, which is null or points to its items.
-    unsafe fn read(self, element: *const u8) -> Items {
-        // SAFETY: the same contract.
-        unsafe {
-            if self == Handle::Counted {
-                // With a length of 0, the pointer may be anything.
-                let items = element.cast::<Items>().read_unaligned();
-                return if items.len == 0 || items.start.is_null() { NO_ITEMS } else { items };
-            }
-            let start = element.cast::<*mut u8>().read_unaligned();
-            if start.is_null() {
-                NO_ITEMS
-            } else {
-                Items { len: libc::strlen(start.cast()), start }
-            }
-        }
-    }
-
-    /// # Safety
-    /// `element` has room for a handle of this kind.
-    unsafe fn write(self, element: *mut u8, items: Items) {
-        // SAFETY: the same contract.
-        unsafe {
-            match self {
-                Handle::Counted => element.cast::<Items>().write_unaligned(items),
-                Handle::Terminated => element.cast::<*mut u8>().write_unaligned(items.start),
-            }
-        }
-    }
-}
 
 #[derive(Debug)]
 pub struct Sequence {

@@ -1,4 +1,5 @@
-//! From a number to a [logical](Datatype::is_logical): zero is false, and all else is true.
+//! From a number to a [logical](Datatype::is_logical), or from that to a boolean enumeration: zero
+//! is false, and all else is true.
 
 use crate::convert::{Conversion, ConvertError, Hooks, Stopped};
 use crate::datatype::{ByteOrder, Datatype};
@@ -6,23 +7,22 @@ use crate::kernel::Simd;
 
 const BLOCK: usize = 128;
 
+/// A byte that is 0 or 1.
+pub static BIT: Datatype = Datatype::integer(1, false, ByteOrder::NATIVE);
+
 #[derive(Debug)]
 pub struct Truth {
     /// To a float in which only zero becomes zero.
     widen: Conversion,
-    /// From a byte that is 0 or 1.
+    /// From a [`BIT`].
     store: Conversion,
 }
 
 impl Truth {
-    /// `dst` is the logical's base.
-    pub fn new(src: &Datatype, dst: &Datatype, simd: Simd) -> Result<Self, ConvertError> {
+    pub fn new(src: &Datatype, store: Conversion, simd: Simd) -> Result<Self, ConvertError> {
         let fits_double = src.class().float().is_none_or(|float| float.exponent.width <= 11);
         let float = Datatype::ieee(if fits_double { 8 } else { 16 }, ByteOrder::NATIVE);
-        Ok(Self {
-            widen: Conversion::new(src, &float, simd)?,
-            store: Conversion::new(&Datatype::integer(1, false, ByteOrder::NATIVE), dst, simd)?,
-        })
+        Ok(Self { widen: Conversion::new(src, &float, simd)?, store })
     }
 
     #[inline(never)]

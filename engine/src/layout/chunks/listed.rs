@@ -1,6 +1,6 @@
 //! Splits any two selections: walks their runs together, and deals them out to the chunks.
 
-use super::{Arrays, ChunkSplit, Dims};
+use super::{Arrays, Chunk, ChunkSide, Way};
 use crate::layout::irregular::Sequence;
 use crate::layout::listed::rebase;
 use crate::layout::lower::{self, Placed};
@@ -64,38 +64,66 @@ struct Share<S> {
     in_memory: S,
 }
 
-pub fn pieces<S: Side>(
-    file: &Layout,
-    memory: &Layout,
-    arrays: Arrays,
-) -> Result<ChunkSplit, OutOfMemory> {
-    let (mut finder, all) = (ChunkFinder::new(&arrays), 0..file.count());
-    let mut partner = RunReader::new(memory, all.clone());
-    let mut shares =
-        Shares::<S> { list: Vec::new(), places: HashMap::default(), recent: [(u64::MAX, 0); _] };
-    file.walk(all, |batch| {
-        batch.each_run(|mut offset, len| {
-            let end = offset + len;
-            while offset < end {
-                let (number, within, room) = finder.locate(offset);
-                let (in_memory, len) = partner.take(room.min(end - offset));
-                let share = shares.of(number)?;
-                share.in_chunk.add(within, len)?;
-                share.in_memory.add(in_memory, len)?;
-                offset += len;
-            }
-            Ok(())
-        })
-    })?;
-    shares.list.sort_unstable_by_key(|share| share.number);
-    Ok(Box::new(shares.list.into_iter().map(move |Share { mut number, in_chunk, in_memory }| {
-        let mut origin = Dims::from_slice(&arrays.chunk);
-        for (at, size) in origin.iter_mut().zip(&arrays.file).rev() {
-            let chunks = size.div_ceil(*at);
-            (*at, number) = (*at * (number % chunks), number / chunks);
+#[derive(Default)]
+pub struct Listed<S> {
+    /// Those of the chunks to come.
+    shares: std::vec::IntoIter<Share<S>>,
+    /// The current chunk's, by [`ChunkSide`].
+    sides: Option<[Placed; 2]>,
+}
+
+impl<S: Side> Way for Listed<S> {
+    fn advance(&mut self, arrays: &Arrays, chunk: &mut Chunk) -> Result<bool, OutOfMemory> {
+        let Some(Share { mut number, in_chunk, in_memory }) = self.shares.next() else {
+            return Ok(false);
+        };
+        let sizes = arrays.file.iter().zip(&arrays.chunk);
+        for (at, (size, &step)) in chunk.origin.iter_mut().zip(sizes).rev() {
+            let chunks = size.div_ceil(step);
+            (*at, number) = (step * (number % chunks), number / chunks);
         }
-        arrays.piece(origin, in_chunk.lower()?, in_memory.lower()?)
-    })))
+        let [(_, node), _] = self.sides.insert([in_chunk.lower()?, in_memory.lower()?]);
+        let inside = arrays.inside(&chunk.origin);
+        chunk.count = node.count;
+        chunk.is_whole = node.count >= inside && node.distinct()? == inside;
+        Ok(true)
+    }
+
+    fn place(&self, _: (&Arrays, &Chunk), side: ChunkSide) -> Result<Placed, OutOfMemory> {
+        Ok(self.sides.as_ref().expect("it is at a chunk")[side as usize].clone())
+    }
+
+    fn chunks_at_most(&self, _: &Arrays) -> Result<u64, OutOfMemory> {
+        Ok(self.shares.len() as u64)
+    }
+}
+
+impl<S: Side> Listed<S> {
+    pub fn new(file: &Layout, memory: &Layout, arrays: &Arrays) -> Result<Self, OutOfMemory> {
+        let (mut finder, all) = (ChunkFinder::new(arrays), 0..file.count());
+        let mut partner = RunReader::new(memory, all.clone());
+        let mut shares = Shares::<S> {
+            list: Vec::new(),
+            places: HashMap::default(),
+            recent: [(u64::MAX, 0); _],
+        };
+        file.walk(all, |batch| {
+            batch.each_run(|mut offset, len| {
+                let end = offset + len;
+                while offset < end {
+                    let (number, within, room) = finder.locate(offset);
+                    let (in_memory, len) = partner.take(room.min(end - offset));
+                    let share = shares.of(number)?;
+                    share.in_chunk.add(within, len)?;
+                    share.in_memory.add(in_memory, len)?;
+                    offset += len;
+                }
+                Ok(())
+            })
+        })?;
+        shares.list.sort_unstable_by_key(|share| share.number);
+        Ok(Self { shares: shares.list.into_iter(), sides: None })
+    }
 }
 
 /// The shares of the chunks met so far.

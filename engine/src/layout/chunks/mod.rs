@@ -3,11 +3,14 @@
 
 mod listed;
 mod regular;
+mod repeat;
+mod tree;
 
 use super::Layout;
 use super::lower::Placed;
 use crate::memory::OutOfMemory;
 use crate::notation::Dimension;
+use crate::space::SpaceError;
 use smallvec::SmallVec;
 
 type Dims = SmallVec<[u64; 4]>;
@@ -29,21 +32,51 @@ pub enum SplitError {
     OutOfMemory(#[from] OutOfMemory),
 }
 
-/// The selected elements that lie in one chunk, in the order of the selections.
+/// A chunk that holds a selected element.
+#[derive(Clone, Debug)]
+pub struct Chunk {
+    /// The coordinates of its first element.
+    pub origin: Dims,
+    /// How many selected elements lie in it.
+    pub count: u64,
+    /// Whether every element of it that lies within the extent is selected.
+    pub is_whole: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChunkSide {
+    /// An array of the chunk's full dimensions, even at the edge of the extent.
+    Chunk,
+    Memory,
+}
+
+/// A [`Chunk`] with both of its layouts.
 #[derive(Clone, Debug)]
 pub struct ChunkPiece {
-    /// The coordinates of the chunk's first element.
     pub origin: Dims,
-    /// Whether every element of the chunk that lies within the extent is selected.
     pub is_whole: bool,
-    /// In an array of the chunk's full dimensions, even at the edge of the extent.
     pub in_chunk: Layout,
     pub in_memory: Layout,
 }
 
-/// The pieces of a pair of selections, in the row-major order of their chunks. Its `size_hint` has an
-/// upper bound.
-pub type ChunkSplit = Box<dyn Iterator<Item = Result<ChunkPiece, OutOfMemory>> + Send>;
+/// Goes through the chunks of a pair of selections in row-major order. It makes a layout only when
+/// asked for one.
+pub struct ChunkSplit {
+    arrays: Arrays,
+    chunk: Chunk,
+    way: Box<dyn Way>,
+}
+
+trait Way: Send {
+    /// Makes `chunk`, which is the one before, the next. Gives false if there is none.
+    fn advance(&mut self, arrays: &Arrays, chunk: &mut Chunk) -> Result<bool, OutOfMemory>;
+
+    /// The current chunk's elements, in the order of the selections.
+    fn place(&self, at: (&Arrays, &Chunk), side: ChunkSide) -> Result<Placed, OutOfMemory>;
+
+    /// It has not advanced yet.
+    fn chunks_at_most(&self, arrays: &Arrays) -> Result<u64, OutOfMemory>;
+}
 
 /// Pairs the k-th element of `file` with the k-th of `memory`.
 pub fn split_by_chunks(
@@ -52,32 +85,92 @@ pub fn split_by_chunks(
     chunk_dims: &[u64],
 ) -> Result<ChunkSplit, SplitError> {
     let arrays = Arrays::new(file, memory, chunk_dims)?;
-    Ok(if file.count() == 0 {
-        Box::new(std::iter::empty())
-    } else if let Some(dimensions) = regular::dimensions(file, memory, &arrays) {
-        regular::pieces(dimensions, memory.origin, arrays)
+    let way: Box<dyn Way> = if file.count() == 0 {
+        Box::new(listed::Listed::<Vec<u32>>::default())
+    } else if let Some(regular) = regular::Regular::new(file, memory, &arrays) {
+        Box::new(regular)
     } else if file.has_points() || memory.has_points() {
         match u32::try_from(arrays.chunk_elements.max(memory.end)) {
-            Ok(_) => listed::pieces::<Vec<u32>>(file, memory, arrays)?,
-            Err(_) => listed::pieces::<Vec<u64>>(file, memory, arrays)?,
+            Ok(_) => Box::new(listed::Listed::<Vec<u32>>::new(file, memory, &arrays)?),
+            Err(_) => Box::new(listed::Listed::<Vec<u64>>::new(file, memory, &arrays)?),
         }
+    } else if let Some(tree) = by_tree(file, memory, &arrays)? {
+        Box::new(tree)
     } else {
-        listed::pieces::<super::irregular::Sequence>(file, memory, arrays)?
-    })
+        Box::new(listed::Listed::<super::irregular::Sequence>::new(file, memory, &arrays)?)
+    };
+    Ok(ChunkSplit { chunk: Chunk::before_any(&arrays), arrays, way })
 }
 
-/// About how many runs [`split_by_chunks`] would list, beyond those that the layouts list already.
-pub fn splitting_spells_out(file: &Layout, memory: &Layout, chunk_dims: &[u64]) -> u64 {
-    match Arrays::new(file, memory, chunk_dims) {
-        Ok(arrays) if file.count() > 0 && regular::dimensions(file, memory, &arrays).is_none() => {
-            let runs = match file.has_points() || memory.has_points() {
-                true => file.count(),
-                false => file.runs().max(memory.runs()).max(file.count() / arrays.longest_run()),
-            };
-            let listed = |side: &Layout| if side.has_points() { runs } else { side.listed_runs() };
-            runs.saturating_sub(listed(file).max(listed(memory)))
+/// `None` if there are so few runs, beyond those that the layouts list, that it is quicker to deal
+/// them out.
+fn by_tree(
+    file: &Layout,
+    memory: &Layout,
+    arrays: &Arrays,
+) -> Result<Option<tree::Tree>, OutOfMemory> {
+    const RUNS_IN_A_SPAN: u64 = 8;
+    let runs = file.runs().max(memory.runs()).max(file.count() / arrays.longest_run());
+    if runs / RUNS_IN_A_SPAN <= file.listed_runs().max(memory.listed_runs()) + RUNS_IN_A_SPAN {
+        return Ok(None);
+    }
+    match tree::Tree::new(file, memory) {
+        Err(SpaceError::OutOfMemory(error)) => Err(error),
+        // The limit on a selection's memory is not one on splitting.
+        tree => Ok(tree.ok()),
+    }
+}
+
+impl Chunk {
+    fn before_any(arrays: &Arrays) -> Self {
+        Self { origin: Dims::from_elem(0, arrays.chunk.len()), count: 0, is_whole: false }
+    }
+}
+
+impl ChunkSplit {
+    /// Goes to the next chunk, or to the first. Gives false after the last.
+    #[inline]
+    pub fn advance(&mut self) -> Result<bool, OutOfMemory> {
+        self.way.advance(&self.arrays, &mut self.chunk)
+    }
+
+    /// The one that [`Self::advance`] went to.
+    #[inline]
+    pub fn chunk(&self) -> &Chunk {
+        &self.chunk
+    }
+
+    /// Where the selected elements of that chunk lie, in the order of the selections.
+    pub fn layout(&self, side: ChunkSide) -> Result<Layout, OutOfMemory> {
+        let (dims, elements) = match side {
+            ChunkSide::Chunk => (&self.arrays.chunk, self.arrays.chunk_elements),
+            ChunkSide::Memory => (&self.arrays.memory, self.arrays.memory_elements),
+        };
+        let (origin, root) = self.way.place((&self.arrays, &self.chunk), side)?;
+        Ok(Layout::new(origin, root, Dims::from_slice(dims), elements))
+    }
+
+    /// For a split that has not advanced yet.
+    pub fn chunks_at_most(&self) -> Result<u64, OutOfMemory> {
+        self.way.chunks_at_most(&self.arrays)
+    }
+
+    fn next_piece(&mut self) -> Result<Option<ChunkPiece>, OutOfMemory> {
+        if !self.advance()? {
+            return Ok(None);
         }
-        _ => 0,
+        let Chunk { origin, is_whole, .. } = self.chunk.clone();
+        let (in_chunk, in_memory) =
+            (self.layout(ChunkSide::Chunk)?, self.layout(ChunkSide::Memory)?);
+        Ok(Some(ChunkPiece { origin, is_whole, in_chunk, in_memory }))
+    }
+}
+
+impl Iterator for ChunkSplit {
+    type Item = Result<ChunkPiece, OutOfMemory>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_piece().transpose()
     }
 }
 
@@ -120,20 +213,10 @@ impl Arrays {
         self.chunk[narrower.unwrap_or(0)..].iter().product()
     }
 
-    fn piece(
-        &self,
-        origin: Dims,
-        chunk: Placed,
-        memory: Placed,
-    ) -> Result<ChunkPiece, OutOfMemory> {
-        let layout = |(origin, root): Placed, dims: &Dims, array_elements| {
-            Layout::new(origin, root, Dims::from_slice(dims), array_elements)
-        };
-        let sizes = self.file.iter().zip(&self.chunk).zip(&origin);
-        let inside = sizes.map(|((&file, &chunk), &at)| chunk.min(file - at)).product();
-        let in_chunk = layout(chunk, &self.chunk, self.chunk_elements);
-        let is_whole = in_chunk.count() >= inside && in_chunk.distinct()? == inside;
-        let in_memory = layout(memory, &self.memory, self.memory_elements);
-        Ok(ChunkPiece { origin, is_whole, in_chunk, in_memory })
+    /// How many elements of the chunk at `origin` lie within the file.
+    #[inline]
+    fn inside(&self, origin: &[u64]) -> u64 {
+        let sizes = self.file.iter().zip(&self.chunk).zip(origin);
+        sizes.map(|((&file, &chunk), &at)| chunk.min(file - at)).product()
     }
 }

@@ -1,10 +1,10 @@
 //! Splits two regular selections one dimension at a time, so that no run is visited.
 
-use super::{Arrays, ChunkPiece, ChunkSplit};
-use crate::layout::irregular::Sequence;
+use super::repeat::{Joined, repeat_some};
+use super::{Arrays, Chunk, ChunkSide, Way};
 use crate::layout::lower::Placed;
 use crate::layout::node::Node;
-use crate::layout::{Layout, Loop, Part, cut};
+use crate::layout::{Layout, Loop};
 use crate::memory::OutOfMemory;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -15,7 +15,7 @@ type Loops = SmallVec<[Loop; 2]>;
 type Untaken = SmallVec<[Loop; 8]>;
 
 /// One dimension of the file, whose selected coordinates are numbered from 0.
-pub struct Dimension {
+struct Dimension {
     start: u64,
     count: u64,
     chunk: u64,
@@ -28,9 +28,23 @@ pub struct Dimension {
     numbers: Range<u64>,
 }
 
-/// Innermost first. `None` unless both are regular, and the memory's loops can be cut to the file's
-/// dimensions.
-pub fn dimensions(file: &Layout, memory: &Layout, arrays: &Arrays) -> Option<Vec<Dimension>> {
+pub struct Regular {
+    /// Innermost first.
+    dimensions: Vec<Dimension>,
+    memory_origin: u64,
+    /// `None` before the first chunk, and false after the last.
+    is_at_a_chunk: Option<bool>,
+}
+
+impl Regular {
+    /// `None` unless both are regular, and the memory's loops can be cut to the file's dimensions.
+    pub fn new(file: &Layout, memory: &Layout, arrays: &Arrays) -> Option<Self> {
+        let dimensions = dimensions(file, memory, arrays)?;
+        Some(Self { dimensions, memory_origin: memory.origin, is_at_a_chunk: None })
+    }
+}
+
+fn dimensions(file: &Layout, memory: &Layout, arrays: &Arrays) -> Option<Vec<Dimension>> {
     let untaken = |layout: &Layout| Some(layout.root.as_loops()?.rev().collect::<Untaken>());
     let (mut file_loops, mut memory_loops, mut pitch) = (untaken(file)?, untaken(memory)?, 1);
     let dimensions = arrays.file.iter().zip(&arrays.chunk).rev().map(|(&size, &chunk)| {
@@ -47,26 +61,40 @@ pub fn dimensions(file: &Layout, memory: &Layout, arrays: &Arrays) -> Option<Vec
     dimensions.collect()
 }
 
-pub fn pieces(mut dimensions: Vec<Dimension>, memory_origin: u64, arrays: Arrays) -> ChunkSplit {
-    let at_most = dimensions.iter().map(Dimension::chunks_at_most).product::<u64>() as usize;
-    let mut has_more = true;
-    let pieces = std::iter::from_fn(move || {
-        let piece = has_more.then(|| piece(&dimensions, memory_origin, &arrays))?;
-        has_more = dimensions.iter_mut().any(Dimension::advance);
-        Some(piece)
-    });
-    Box::new(pieces.take(at_most))
-}
-
-fn piece(all: &[Dimension], memory: u64, arrays: &Arrays) -> Result<ChunkPiece, OutOfMemory> {
-    let (mut chunk, mut memory, mut pitch) = ((0u64, Node::run(1)), (memory, Node::run(1)), 1);
-    for along in all {
-        chunk.0 = chunk.0.wrapping_add(along.start.wrapping_sub(along.origin).wrapping_mul(pitch));
-        along.repeat(&mut chunk, &along.in_file, pitch)?;
-        along.repeat(&mut memory, &along.in_memory, 1)?;
-        pitch *= along.chunk;
+impl Way for Regular {
+    fn advance(&mut self, arrays: &Arrays, chunk: &mut Chunk) -> Result<bool, OutOfMemory> {
+        let has_more = (self.is_at_a_chunk)
+            .is_none_or(|is| is && self.dimensions.iter_mut().any(Dimension::advance));
+        (self.is_at_a_chunk, chunk.count) = (Some(has_more), 1);
+        for (along, at) in self.dimensions.iter().zip(chunk.origin.iter_mut().rev()) {
+            *at = along.origin;
+            chunk.count *= along.numbers.end - along.numbers.start;
+        }
+        chunk.is_whole = chunk.count == arrays.inside(&chunk.origin);
+        Ok(has_more)
     }
-    arrays.piece(all.iter().rev().map(|along| along.origin).collect(), chunk, memory)
+
+    fn place(&self, _: (&Arrays, &Chunk), side: ChunkSide) -> Result<Placed, OutOfMemory> {
+        let start = if side == ChunkSide::Memory { self.memory_origin } else { 0 };
+        let (mut placed, mut chunk_pitch) = ((start, Node::run(1)), 1);
+        for along in &self.dimensions {
+            let (loops, pitch, skipped) = match side {
+                ChunkSide::Chunk => {
+                    (&along.in_file, chunk_pitch, along.start.wrapping_sub(along.origin))
+                }
+                ChunkSide::Memory => (&along.in_memory, 1, 0),
+            };
+            placed.0 = placed.0.wrapping_add(skipped.wrapping_mul(pitch));
+            let (mut joined, some) = (Joined::default(), along.numbers.clone());
+            repeat_some(placed, (loops, along.count), some, pitch, &mut joined)?;
+            (placed, chunk_pitch) = (joined.finish()?, chunk_pitch * along.chunk);
+        }
+        Ok(placed)
+    }
+
+    fn chunks_at_most(&self, _: &Arrays) -> Result<u64, OutOfMemory> {
+        Ok(self.dimensions.iter().map(Dimension::chunks_at_most).product())
+    }
 }
 
 impl Dimension {
@@ -104,29 +132,6 @@ impl Dimension {
             rest -= turn * stride;
             number * count + turn
         })
-    }
-
-    /// Repeats `inner` at those places of `loops` that lie in the chunk. Offsets wrap, as the places
-    /// before the chunk have none in it.
-    fn repeat(&self, inner: &mut Placed, loops: &[Loop], pitch: u64) -> Result<(), OutOfMemory> {
-        let mut several = None;
-        cut((loops, self.count), 0, self.numbers.clone(), |at, part| {
-            let Part::Whole(loops, count) = part else { unreachable!("a place has no parts") };
-            let place = |(offset, node): &mut Placed| {
-                *offset = offset.wrapping_add(at.wrapping_mul(pitch));
-                loops
-                    .iter()
-                    .for_each(|turns| node.repeat(turns.count, turns.stride.wrapping_mul(pitch)));
-            };
-            if count == self.numbers.end - self.numbers.start {
-                place(inner);
-                return Ok(());
-            }
-            let mut part = inner.clone();
-            place(&mut part);
-            several.get_or_insert_with(Sequence::default).push(part.0, part.1)
-        })?;
-        several.map_or(Ok(()), |parts: Sequence| parts.finish().map(|joined| *inner = joined))
     }
 }
 

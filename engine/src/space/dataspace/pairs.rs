@@ -9,18 +9,56 @@ use std::sync::Arc;
 impl Dataspace {
     /// Takes the selection and the offset of `other`. All and none fit any rank.
     pub fn copy_selection(&mut self, mut other: Dataspace) -> Result<(), SpaceError> {
-        let same_rank = other.snapshot()?.check_same_rank(&self.settled);
+        let same_rank = other.settled.check_same_rank(&self.settled);
+        let offset = other.settled.offset.take().filter(|_| same_rank.is_ok());
         match other.kind() {
             SelectionKind::None => self.select_none(),
             SelectionKind::All => self.select_all(),
             SelectionKind::Points | SelectionKind::Hyperslab => {
                 same_rank?;
-                self.replace(other.settled.selection, other.settled.count);
-                (self.settled.point_hull, self.wording) = (other.settled.point_hull, other.wording);
+                self.take_selection(other);
             }
         }
-        self.settled.offset = other.settled.offset.filter(|_| same_rank.is_ok());
+        self.settled.offset = offset;
         Ok(())
+    }
+
+    fn take_selection(&mut self, Dataspace { settled, pending, wording }: Dataspace) {
+        self.replace(settled.selection, settled.count);
+        (self.settled.point_hull, self.pending, self.wording) =
+            (settled.point_hull, pending, wording);
+    }
+
+    /// [`Self::select_with`] for a dataspace that may have put work off. Where the operands can
+    /// change places, the smaller is applied to the larger, which then need not be merged.
+    pub fn select_with_copy(&mut self, op: SetOp, mut other: Dataspace) -> Result<(), SpaceError> {
+        self.settled.check_same_rank(&other.settled)?;
+        let mirrored = match op {
+            SetOp::Or | SetOp::Xor => Some(op),
+            SetOp::NotA => Some(SetOp::NotB),
+            _ => None,
+        };
+        match (mirrored, self.weight(), other.weight()) {
+            (Some(op), Some(own), Some(others)) if own < others => {
+                other.select_with(op, self.snapshot()?)?;
+                self.take_selection(other);
+                Ok(())
+            }
+            _ => self.select_with(op, other.snapshot()?),
+        }
+    }
+
+    /// About how many spans a limited hyperslab has.
+    fn weight(&self) -> Option<u64> {
+        match (&self.pending, &self.settled.selection) {
+            (Pending::Union(union), _) => Some(union.weight()),
+            (Pending::Toggles(toggles), _) => Some(toggles.weight()),
+            (_, Selection::Irregular(tree)) => Some(tree.weight),
+            (_, Selection::Regular(axes)) if self.settled.count != UNLIMITED => {
+                Some(axes.len() as u64)
+            }
+            _ => None,
+        }
     }
 
     /// Combines the selection with that of `other`. Neither is a list of points, and offsets play

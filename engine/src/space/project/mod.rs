@@ -15,7 +15,17 @@ use super::{
     UNLIMITED,
 };
 use crate::memory::{TryGrow, vec_for};
-use numbers::{List, Numbers};
+pub(crate) use numbers::{List, Numbers};
+
+impl Dataspace {
+    /// The elements of an array, which has dimensions, that have these numbers in row-major order.
+    pub(crate) fn numbered(dims: &[u64], numbers: &Numbers) -> Result<Self, SpaceError> {
+        let mut space = Self::simple(dims)?;
+        let tree = space.snapshot()?.tree()?;
+        space.adopt(place::place(&tree, numbers)?);
+        Ok(space)
+    }
+}
 
 impl Snapshot {
     /// The elements of `dst` that are paired with those of this selection that `window` holds too.
@@ -113,18 +123,5 @@ impl Snapshot {
             operate(SetOp::And, &tree, &Spans::regular(&movable)?)?
         };
         kept.map(|kept| shifted(&kept, &shift)).transpose()
-    }
-}
-
-impl Axis {
-    /// How many of the axis's coordinates are below `position`, which is within its range.
-    fn index_of(&self, position: u64) -> u64 {
-        let distance = position - self.start;
-        distance / self.stride * self.block + (distance % self.stride).min(self.block)
-    }
-
-    /// The coordinate with this index.
-    fn coordinate(&self, index: u64) -> u64 {
-        self.start + index / self.block * self.stride + index % self.block
     }
 }

@@ -7,7 +7,7 @@ use super::boxes::BoxReader;
 use super::filters::{Filters, Scratch, Undecoded};
 use super::kept::{Kept, Visit};
 use super::route::{self, Route, Touched};
-use super::{Read, Target, boxes_at_most, crew, make_way};
+use super::{Read, Target, crew, make_way};
 use crate::abi::hid_t;
 use crate::failure::{Cause, Failure};
 use crate::hosted::ffi;
@@ -29,7 +29,7 @@ const LARGEST_MISSING: usize = 16 << 20;
 pub fn read(read: &Read, chunks: &Chunks, kept: &mut Kept, files: &mut Files) -> Result<()> {
     let file = files.of(read.call.dset)?;
     let split = read.split(&chunks.dims)?;
-    let (touched, stamp) = (Touched::new(chunks, boxes_at_most(&split)), file.stamp());
+    let (touched, stamp) = (Touched::new(chunks, split.chunks_at_most()?), file.stamp());
     let visit = kept.begin_read(stamp, read.sides.file.bounds());
     let may_be_cached =
         touched.fit_cache && stamp.is_none() && (file.is_writable || visit != Visit::First);

@@ -5,7 +5,7 @@ use super::super::file::Files;
 use super::super::gain;
 use super::super::stop::{Reason, Result, require};
 use super::boxes::BoxReader;
-use super::{Read, Target, boxes_at_most, crew, make_way};
+use super::{Read, Target, crew, make_way};
 use crate::hosted::ffi;
 use h5slab_engine::layout::{ChunkPiece, Layout};
 use std::fs::File;
@@ -31,7 +31,7 @@ pub fn read(read: &Read, files: &mut Files) -> Result<()> {
     require(ffi::H5Dget_storage_size(dset) >= stored_bytes, Reason::Unwritten)?;
     let window = window(read.sides.extent.dims(), read.stored.size());
     let split = read.split(&window)?;
-    let windows = boxes_at_most(&split);
+    let windows = split.chunks_at_most()?;
     let Some(file) = &file.direct else {
         let bytes = windows.saturating_mul(window.iter().product::<u64>() * size);
         let beyond_host = bytes.saturating_sub(by_host);

@@ -15,12 +15,12 @@ pub use kept::Kept;
 use super::conversion::Faithful;
 use super::gain::{self, Picoseconds};
 use super::stop::{Reason, Result, require};
-use super::{Call, Direction, MOST_RUNS, Sides, attempt, properties};
+use super::{Call, Direction, Sides, attempt, properties};
 use crate::hosted::datatype::{self, with_id};
 use h5slab_engine::convert::{Conversion, Hooks};
 use h5slab_engine::datatype::Datatype;
 use h5slab_engine::kernel::Simd;
-use h5slab_engine::layout::{ChunkPiece, ChunkSplit, split_by_chunks, splitting_spells_out};
+use h5slab_engine::layout::{ChunkPiece, ChunkSplit, split_by_chunks};
 use h5slab_engine::memory::{OutOfMemory, TryGrow};
 use h5slab_engine::plan::{self, Transfer};
 
@@ -77,14 +77,9 @@ impl Read<'_> {
 
     fn split(&self, box_dims: &[u64]) -> Result<ChunkSplit> {
         let Sides { file, memory, .. } = self.sides;
-        require(splitting_spells_out(file, memory, box_dims) <= MOST_RUNS, Reason::Selection)?;
         properties::check(self.call.dxpl, self.target.conversion)?;
         Ok(split_by_chunks(file, memory, box_dims)?)
     }
-}
-
-fn boxes_at_most(split: &ChunkSplit) -> u64 {
-    split.size_hint().1.expect("a split has an upper bound") as u64
 }
 
 /// Empties a buffer, and gives it room for `bytes` without doubling it.
