@@ -26,6 +26,15 @@ typedef herr_t (*H5S_select_iterate_t)(hsize_t *offset_coords, hsize_t length, v
 typedef herr_t (*h5slab_box_func_t)(const hsize_t *start, const hsize_t *count, void *op_data);
 
 /**
+ * Receives one hyperslab of `h5slab_select_hyperslabs`.
+ */
+typedef herr_t (*h5slab_hyperslab_func_t)(const hsize_t *start,
+                                          const hsize_t *stride,
+                                          const hsize_t *count,
+                                          const hsize_t *block,
+                                          void *op_data);
+
+/**
  * Elements of a plan that are contiguous in both buffers.
  */
 typedef struct h5slab_paired_run_t {
@@ -185,7 +194,7 @@ typedef struct h5slab_chunk_t {
      */
     int is_whole;
     /**
-     * The library's own, for `h5slab_chunk_plan`.
+     * The library's own, for `h5slab_chunk_plan` and `h5slab_chunk_space`.
      */
     const void *piece;
 } h5slab_chunk_t;
@@ -658,6 +667,15 @@ hid_t h5slab_chunk_plan(const struct h5slab_chunk_t *chunk,
                         const struct h5slab_plan_options_t *options);
 
 /**
+ * Makes a dataspace of one `side` of `chunk`, which selects the chunk's elements in the order of its
+ * plans. For `H5SLAB_SIDE_CHUNK` it has the chunk's full dimensions, and coordinates count from
+ * the chunk's origin. Hyperslabs give hyperslabs, and one that is regular if the part is. Call it
+ * while the callback that was given `chunk` runs, and close the result.
+ */
+hid_t h5slab_chunk_space(const struct h5slab_chunk_t *chunk,
+                         int side);
+
+/**
  * For a library that reduces over processes: checks one process's `dst_type`, which must hold no
  * pointers, and its `options`, which may be null and must leave `op` unset. It copies the options,
  * of whichever release, into `*known`, whose `size` the caller has set. `*digest` becomes a number
@@ -682,8 +700,9 @@ herr_t h5slab_query_conversion(hid_t src_type, hid_t dst_type, unsigned int *fla
  * which the caller closes. Only the extent of `dataset_space` matters. As the file space,
  * `H5S_ALL` is the whole dataset. As the memory space, it is the file space's extent and
  * selection, and `H5S_BLOCK` is a line of as many elements as that selects. A dataspace is copied.
- * It is an error if the file space's dimensions are not the dataset's, if a selection leaves its
- * extent, or if the two select different numbers of elements; no output is then written.
+ * A file space with other sizes, such as one from before `H5Dset_extent`, gets the dataset's and
+ * keeps its coordinates. It is an error if its rank is another, if a selection leaves its extent or
+ * the dataset, or if the two select different numbers of elements; no output is then written.
  */
 herr_t h5slab_resolve_spaces(hid_t dataset_space,
                              hid_t mem_space,
@@ -782,6 +801,23 @@ herr_t h5slab_exchange_get_counts(hid_t exchange, size_t *have_count, size_t *wa
 herr_t h5slab_exchange_close(hid_t exchange);
 
 /**
+ * Makes a plan that moves what two pieces of one array share, such as a stored one and a wanted
+ * one. Each is a selection of the array and a memory space, which holds its k-th element at the
+ * k-th: a dataspace, `H5S_BLOCK` for all the piece's elements one after another, or `H5S_ALL` for
+ * the whole array. Elements are matched by their coordinates, so the two extents need only have one
+ * rank. A point that the source repeats has its last value, and one that the destination repeats
+ * gets it at each place. If they share nothing, the plan's count is 0. A null `options` gives the
+ * defaults.
+ */
+hid_t h5slab_plan_intersection(hid_t src_space,
+                               hid_t src_mem_space,
+                               hid_t src_type,
+                               hid_t dst_space,
+                               hid_t dst_mem_space,
+                               hid_t dst_type,
+                               const struct h5slab_plan_options_t *options);
+
+/**
  * Calls `op` for each longest run of selected elements that is contiguous in the row-major array,
  * even across rows, in the selection's order and with its offset applied. If `op` returns a
  * positive value, the walk stops and returns it; a negative one is an error.
@@ -795,6 +831,13 @@ herr_t H5Sselect_iterate(hid_t space, H5S_select_iterate_t op, void *op_data);
  * is an error.
  */
 herr_t h5slab_select_boxes(hid_t space, h5slab_box_func_t op, void *op_data);
+
+/**
+ * `h5slab_select_boxes` with strides: each call of `op` gets what `H5Sselect_hyperslab` takes. A
+ * regular selection gives one call, however it was made. Where a dimension has one block, its
+ * `count` is 1. Points that do not rise give plain boxes.
+ */
+herr_t h5slab_select_hyperslabs(hid_t space, h5slab_hyperslab_func_t op, void *op_data);
 
 /**
  * Returns 1 if the selected elements, in their order, are one run of the row-major array, and 0 if
@@ -965,6 +1008,12 @@ hssize_t h5slab_plan_runs(hid_t plan,
                           struct h5slab_paired_run_t *runs);
 
 /**
+ * Returns how many runs `h5slab_plan_runs` would list from `position` within `max_bytes`, if it had
+ * room for all. For those of the whole plan, give 0 and `SIZE_MAX`.
+ */
+hssize_t h5slab_plan_count_runs(hid_t plan, hsize_t position, size_t max_bytes);
+
+/**
  * Describes a plan in words: its layouts, conversion, schedule, kernels and threads. As `snprintf`
  * does, it writes at most `size` bytes, the terminator included, and returns the whole text's
  * length. `text` may be null if `size` is 0. The words are for people, and may change.
@@ -1004,6 +1053,63 @@ herr_t h5slab_report_error(const char *message);
  * cannot fail, and leaves the error stack as it is.
  */
 int h5slab_use_fortran_notation(int fortran);
+
+/**
+ * Opens a stream of the selected elements of `buf`, with all their strings and sequences, and sets
+ * `*size` to its length in bytes unless `size` is null. They are converted from `type_id` to
+ * `stream_type`, less the members that `type_id` lacks. The elements must stay as they are until
+ * the stream is closed. Of `options`, which may be null, `src` and the exception callback count.
+ */
+hid_t h5slab_serialize_open(hid_t space,
+                            const void *buf,
+                            hid_t type_id,
+                            hid_t stream_type,
+                            const struct h5slab_plan_options_t *options,
+                            hsize_t *size);
+
+/**
+ * Writes the next bytes of a stream from `h5slab_serialize_open`, and returns their number:
+ * `max_bytes` unless the stream ends first, and 0 once it has ended.
+ */
+hssize_t h5slab_serialize_next(hid_t stream, void *bytes, size_t max_bytes);
+
+/**
+ * Opens a stream whose elements are to become the selected ones of `buf`, converted to `type_id`.
+ * Their numbers must be equal. The stream's elements and their converted copies may take
+ * `max_memory` bytes; a stream that needs more is refused. Of `options`, which may be null, `dst`
+ * and `dxpl` count.
+ */
+hid_t h5slab_deserialize_open(hid_t space,
+                              void *buf,
+                              hid_t type_id,
+                              const struct h5slab_plan_options_t *options,
+                              size_t max_memory);
+
+/**
+ * Gives the next `size` bytes to a stream from `h5slab_deserialize_open`. Returns 0 while more are
+ * due. With its last byte the stream is checked and `buf` is written, all of it or none, and the
+ * call returns 1. `*used` becomes the number of bytes that were the stream's. If `used` is null,
+ * bytes past its end are an error.
+ */
+htri_t h5slab_deserialize_next(hid_t stream, const void *bytes, size_t size, size_t *used);
+
+/**
+ * Reads what a stream says of itself from its first `size` bytes, and returns how many of them that
+ * takes. If that is more than `size`, nothing is set: call it again with so many. Otherwise it sets
+ * each output that is not null: the stream's length in bytes, its number of elements, and their
+ * type, which the caller closes.
+ */
+hssize_t h5slab_serial_peek(const void *bytes,
+                            size_t size,
+                            hsize_t *stream_size,
+                            hsize_t *count,
+                            hid_t *type_id);
+
+/**
+ * Closes a stream of either kind. If a call on it has failed, or it was being deserialized and has not
+ * ended, it is closed all the same and this call fails: a cut stream cannot pass for a whole one.
+ */
+herr_t h5slab_serial_close(hid_t stream);
 
 /**
  * For a binding: keeps a number with one array of a plan or an exchange, such as the type that it

@@ -46,6 +46,7 @@
 //! | go piece by piece through a small buffer | [`plan::Transfer::run_piece`] |
 //! | keep a transfer, and run it many times | [`plan::Plan`] |
 //! | add to the destination instead of replacing it | [`plan::Transfer::accumulating`] |
+//! | turn elements, with their strings and sequences, into bytes and back | [`serial`] |
 //! | redistribute an array between processes | [`exchange`] |
 //! | set the number of threads, or cap the instruction set | [`control`] |
 
@@ -62,6 +63,7 @@ pub mod memory;
 pub mod notation;
 pub mod plan;
 pub mod process;
+pub mod serial;
 pub mod space;
 pub mod wire;
 pub mod worker;

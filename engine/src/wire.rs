@@ -122,6 +122,10 @@ impl Writer {
         self.0.len()
     }
 
+    pub fn written(&self) -> &[u8] {
+        &self.0
+    }
+
     pub fn into_bytes(self) -> Vec<u8> {
         self.0
     }

@@ -25,10 +25,11 @@ pub enum Kind {
     /// A host would need 2^32 ids of its last kind to issue one of these.
     Request = 126,
     Exchange = 125,
+    Stream = 124,
 }
 
 impl Kind {
-    const ALL: [Kind; 11] = [
+    const ALL: [Kind; 12] = [
         Kind::Datatype,
         Kind::Dataspace,
         Kind::PropertyClass,
@@ -40,6 +41,7 @@ impl Kind {
         Kind::Plan,
         Kind::Request,
         Kind::Exchange,
+        Kind::Stream,
     ];
 
     pub fn of(id: hid_t) -> Option<Kind> {
@@ -77,6 +79,7 @@ impl Kind {
             Kind::Plan => "a plan",
             Kind::Request => "a request",
             Kind::Exchange => "an exchange",
+            Kind::Stream => "a stream",
         }
     }
 }

@@ -10,6 +10,7 @@ mod fill;
 mod kept;
 mod listed;
 mod order;
+mod owned;
 mod paired;
 mod parallel;
 mod part;

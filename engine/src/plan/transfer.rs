@@ -4,7 +4,7 @@ use super::element::Element;
 use super::end::End;
 use super::schedule::{Schedule, Tables};
 use super::walk::Walk;
-use super::{Moved, PlanError, SmallCopy, parallel};
+use super::{Moved, PlanError, SmallCopy, owned, parallel};
 use crate::combine::Combiner;
 use crate::control;
 use crate::convert::{Conversion, Hooks};
@@ -262,6 +262,7 @@ impl<'a> Transfer<'a> {
         // SAFETY: the same contract.
         let outcome = unsafe {
             match parallel::threads_for(self, end - start) {
+                1 if self.may_allocate_twice() => owned::run_repeating(&walk, start..end),
                 1 => walk.run(start..end),
                 threads => parallel::run(walk, start..end, threads),
             }
