@@ -17,6 +17,7 @@
     X(H5Sselect_project_intersection)                                                              \
     X(H5Sget_select_npoints) X(H5Ssel_iter_create) X(H5Ssel_iter_get_seq_list)                     \
     X(H5Ssel_iter_close) X(H5Sselect_iterate) X(H5Dgather) X(H5Dscatter) X(H5Dfill) X(H5Diterate)  \
+    X(H5Ssel_iter_reset) X(H5Sextent_equal)                                                        \
     X(H5Dgather_convert) X(H5Dtransfer_convert) X(H5Tconvert) X(H5Tcreate) X(H5Tinsert)            \
     X(H5Tget_size) X(H5Tclose)                                                                     \
     X(h5slab_plan_create) X(H5Dplan_run) X(H5Dplan_close)

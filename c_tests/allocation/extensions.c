@@ -151,6 +151,76 @@ static void boxes(void) {
     WALK(h5slab_select_boxes(space, see_box, NULL));
 }
 
+static herr_t see_hyperslab(const hsize_t *start, const hsize_t *stride, const hsize_t *count,
+                            const hsize_t *block, void *unused) {
+    return see_box(start, count, unused) + see_box(stride, block, unused);
+}
+
+static void hyperslabs(void) {
+    ONE_SPACE;
+    WALK(h5slab_select_hyperslabs(space, see_hyperslab, NULL));
+}
+
+static herr_t see_chunk_space(const h5slab_chunk_t *chunk, void *unused) {
+    (void)unused;
+    hid_t part = h5slab_chunk_space(chunk, H5SLAB_SIDE_MEMORY);
+    if (part < 0) return -1;
+    see((uint64_t)H5Sget_select_npoints(part));
+    return H5Sclose(part);
+}
+
+static void chunk_spaces(void) {
+    TWO_SPACES;
+    WALK(h5slab_split_by_chunk(space, other, 2, DIMS(ROWS - 3, GRID), see_chunk_space, NULL));
+}
+
+static void plan_intersection(void) {
+    reset_grids();
+    TWO_SPACES;
+    note_plan(ATTEMPT(h5slab_plan_intersection(space, H5S_BLOCK, INT, other, H5S_ALL, INT, NULL)));
+}
+
+static char stream_bytes[1 << 20];
+
+/* Three sequences of strings, which need large blocks of each kind. */
+static hid_t open_paragraphs(hid_t *type, hid_t *space, int is_attempt) {
+    static const char *lines[600];
+    static hvl_t paragraphs[3];
+    hid_t text = keep(H5Tcopy(H5T_C_S1));
+    CHECK_OK(H5Tset_size(text, H5T_VARIABLE));
+    *type = keep(H5Tvlen_create(text)), *space = keep(H5Screate_simple(1, DIMS(3), NULL));
+    for (size_t i = 0; i < LENGTH(lines); i++) lines[i] = i == 7 ? long_text() : "a line";
+    for (int i = 0; i < 3; i++) paragraphs[i] = (hvl_t){LENGTH(lines) - 10, lines + 5 * i};
+    hid_t wide = keep(H5Tcopy(text));
+    CHECK_OK(H5Tset_cset(wide, H5T_CSET_UTF8));
+    wide = keep(H5Tvlen_create(wide));
+    return is_attempt ? ATTEMPT(h5slab_serialize_open(*space, paragraphs, *type, wide, NULL, NULL))
+                      : h5slab_serialize_open(*space, paragraphs, *type, *type, NULL, NULL);
+}
+
+static size_t drain(hid_t stream) {
+    long long size = CHECK_OK(h5slab_serialize_next(stream, stream_bytes, sizeof stream_bytes));
+    CHECK(size < (long long)sizeof stream_bytes && h5slab_serial_close(stream) >= 0);
+    return (size_t)size;
+}
+
+static void serialize(void) {
+    hid_t type, space, stream = open_paragraphs(&type, &space, 1);
+    if (stream >= 0) note_bytes(stream_bytes, drain(stream));
+}
+
+/* A stream that has failed takes no more, so the call is not repeated. */
+static void deserialize(void) {
+    hid_t type, space;
+    size_t size = drain(open_paragraphs(&type, &space, 0));
+    hvl_t read[3] = {{0, NULL}};
+    hid_t stream = CHECK_OK(h5slab_deserialize_open(space, read, type, NULL, SIZE_MAX));
+    int is_whole = ATTEMPT(h5slab_deserialize_next(stream, stream_bytes, size, NULL)) > 0;
+    CHECK_EQ(h5slab_serial_close(stream), is_whole - 1);
+    for (int i = 0; i < 3; i++) note(read[i].len);
+    CHECK_OK(H5Treclaim(type, space, H5P_DEFAULT, read));
+}
+
 static void many_chunks(void) {
     TWO_SPACES;
     WALK(h5slab_split_by_chunk(space, other, 2, DIMS(1, 128), see_chunk, NULL));
@@ -353,6 +423,9 @@ static void selections(void) {
     REFUSE_FOR_SELECTIONS(start_plan_in_place);
     REFUSE_FOR_SELECTIONS(iterate);
     REFUSE_FOR_SELECTIONS(boxes);
+    REFUSE_FOR_SELECTIONS(hyperslabs);
+    REFUSE_FOR_SELECTIONS(chunk_spaces);
+    REFUSE_FOR_SELECTIONS(plan_intersection);
     REFUSE_FOR_SELECTIONS(many_chunks);
     REFUSE_FOR_SELECTIONS(large_chunks);
     REFUSE_FOR_SELECTIONS(basic_runs);
@@ -380,6 +453,10 @@ static void types(void) {
     REFUSE_FOR_RECORDS(count_basics);
     REFUSE_EACH(runs_of_loops);
     REFUSE_EACH(copy_sequences_and_resume);
+    REFUSE_EACH(serialize);
+    last_play = ONE_REFUSED;
+    REFUSE_EACH(deserialize);
+    last_play = ALL_REFUSED_THEN_REPEATED;
     type_kind = huge_integer;
     REFUSE_EACH(convert_with_exception);
     type_kind = huge_enum;

@@ -1,4 +1,4 @@
-/* h5slab_split_by_chunk, and the plans of its chunks. */
+/* h5slab_split_by_chunk, and the plans and dataspaces of its chunks. */
 #include <h5slab.h>
 #include <string.h>
 
@@ -54,6 +54,27 @@ static herr_t move_in_pieces(const h5slab_chunk_t *chunk, void *is_write) {
     return H5Dplan_close(unpack);
 }
 
+/* The dataspace of each side selects what its plan moves. */
+static herr_t compare_spaces(const h5slab_chunk_t *chunk, void *unused) {
+    (void)unused;
+    hid_t packed = CHECK_OK(h5slab_chunk_space(chunk, H5SLAB_SIDE_PACKED));
+    for (int is_memory = 0; is_memory < 2; is_memory++) {
+        int side = is_memory ? H5SLAB_SIDE_MEMORY : H5SLAB_SIDE_CHUNK, by_plan[CELLS], by_space[CELLS];
+        hid_t part = CHECK_OK(h5slab_chunk_space(chunk, side)), type = H5T_NATIVE_INT;
+        hid_t plan = CHECK_OK(h5slab_chunk_plan(chunk, side, type, H5SLAB_SIDE_PACKED, type, NULL));
+        unsigned char bytes[1024];
+        size_t size = sizeof bytes;
+        CHECK(H5Sencode2(part, bytes, &size, H5P_DEFAULT) >= 0 && size <= sizeof bytes);
+        hid_t decoded = CHECK_OK(H5Sdecode(bytes));
+        CHECK_OK(H5Dplan_run(plan, source, by_plan));
+        CHECK_OK(H5Dtransfer(decoded, source, type, packed, by_space));
+        CHECK(memcmp(by_plan, by_space, chunk->count * sizeof *by_plan) == 0);
+        CHECK(is_memory || H5Sget_simple_extent_npoints(decoded) == HEIGHT * WIDTH);
+        CHECK(H5Sclose(part) >= 0 && H5Sclose(decoded) >= 0 && H5Dplan_close(plan) >= 0);
+    }
+    return H5Sclose(packed);
+}
+
 /* A write and a read must do what H5Dtransfer does with an array that has no chunks. */
 static void check_round_trip(hid_t file_space, hid_t mem_space) {
     int flat[ROWS][COLUMNS] = {{0}}, expected[CELLS], writes = 1, reads = 0;
@@ -70,6 +91,7 @@ static void check_round_trip(hid_t file_space, hid_t mem_space) {
                      y < ROWS && x < COLUMNS ? flat[y][x] : 0);
     CHECK_OK(h5slab_split_by_chunk(file_space, mem_space, 2, CHUNK, move_in_pieces, &reads));
     CHECK(memcmp(destination, expected, sizeof expected) == 0);
+    CHECK_OK(h5slab_split_by_chunk(file_space, mem_space, 2, CHUNK, compare_spaces, NULL));
 }
 
 static void every_kind_pairs_with_every_kind(void) {
@@ -128,6 +150,24 @@ static void a_plan_outlives_the_split_of_a_vast_extent(void) {
     CHECK_OK(H5Dplan_close(plan));
 }
 
+static herr_t keep_space(const h5slab_chunk_t *chunk, void *space) {
+    *(hid_t *)space = owned(CHECK_OK(h5slab_chunk_space(chunk, H5SLAB_SIDE_CHUNK)));
+    return chunk->origin[0] > 0 && chunk->origin[1] > 0;
+}
+
+static void a_regular_part_stays_regular(void) {
+    const hsize_t size = 1 << 20;
+    hsize_t start[2], stride[2], count[2], block[2];
+    hid_t file = SPACE(4 * size, 4 * size), part = H5I_INVALID_HID;
+    CHECK_OK(H5Sselect_hyperslab(file, H5S_SELECT_SET, DIMS(1, 2), DIMS(3, 8), DIMS(size, size / 2), DIMS(1, 5)));
+    CHECK_EQ(h5slab_split_by_chunk(file, H5S_BLOCK, 2, DIMS(size, size), keep_space, &part), 1);
+    CHECK_OK(H5Sget_regular_hyperslab(part, start, stride, count, block));
+    CHECK_ARRAY(hsize_t, start, 0, 2);
+    CHECK_ARRAY(hsize_t, stride, 3, 8);
+    CHECK_ARRAY(hsize_t, count, size / 3 + 1, size / 8);
+    CHECK_ARRAY(hsize_t, block, 1, 5);
+}
+
 static void a_scalar_is_one_chunk(void) {
     hid_t plan = H5I_INVALID_HID, scalar = owned(H5Screate(H5S_SCALAR));
     CHECK_OK(h5slab_split_by_chunk(scalar, H5S_ALL, 0, NULL, keep_plan, &plan));
@@ -152,6 +192,8 @@ static herr_t ask_for_bad_plans(const h5slab_chunk_t *chunk, void *type) {
     CHECK_FAILS(h5slab_chunk_plan(chunk, H5SLAB_SIDE_PACKED, t, H5SLAB_SIDE_PACKED, t, NULL),
                 "both");
     CHECK_FAILS(h5slab_chunk_plan(NULL, H5SLAB_SIDE_CHUNK, t, H5SLAB_SIDE_PACKED, t, NULL), "null");
+    CHECK_FAILS(h5slab_chunk_space(chunk, 0), "side", "0");
+    CHECK_FAILS(h5slab_chunk_space(NULL, H5SLAB_SIDE_CHUNK), "null");
     return 1;
 }
 
@@ -175,6 +217,7 @@ int main(void) {
     RUN(chunks_come_in_order_and_edges_can_be_whole);
     RUN(repeated_points_do_not_make_a_chunk_whole);
     RUN(a_plan_outlives_the_split_of_a_vast_extent);
+    RUN(a_regular_part_stays_regular);
     RUN(a_scalar_is_one_chunk);
     RUN(the_callback_can_stop_or_fail);
     RUN(bad_arguments_are_refused_before_any_chunk);

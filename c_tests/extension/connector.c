@@ -94,6 +94,22 @@ static void part_of_a_dataset(void) {
     CHECK_EQ(H5Sget_select_npoints(memory), 0);
 }
 
+static void file_spaces_from_before_the_dataset_changed(void) {
+    hid_t dataset = SPACE(4, 6);
+    hid_t stale[] = {SPACE(2, 2), with_offset(with_slab(SPACE(9, 9), DIMS(3, 3), NULL, DIMS(2, 2)), (hssize_t[]){-3, -3}),
+                     with_points(SPACE(2, 8), 4, DIMS(0, 0, 0, 1, 1, 0, 1, 1))};
+    for (size_t i = 0; i < LENGTH(stale); i++) {
+        describe_case("space %zu", i);
+        resolve(dataset, H5S_BLOCK, stale[i]);
+        CHECK(H5Sextent_equal(file, dataset) > 0);
+        CHECK_OK(H5Dtransfer(file, source, H5T_NATIVE_INT, memory, destination));
+        CHECK_ARRAY(int, destination, 0, 1, 6, 7, UNSET);
+    }
+    /* The caller's buffer has the shape that the caller knows. */
+    resolve(dataset, H5S_ALL, stale[0]);
+    CHECK(H5Sextent_equal(memory, stale[0]) > 0);
+}
+
 static void datasets_without_dimensions(void) {
     resolve(owned(H5Screate(H5S_SCALAR)), H5S_ALL, H5S_ALL);
     CHECK_EQ(H5Sget_simple_extent_type(file), H5S_SCALAR);
@@ -110,7 +126,7 @@ static void refused_spaces(void) {
     memory = file = UNSET;
     CHECK_FAILS(h5slab_resolve_spaces(dataset, H5S_ALL, H5S_BLOCK, m, f), "H5S_BLOCK");
     CHECK_FAILS(h5slab_resolve_spaces(dataset, H5S_ALL, SPACE(24), m, f), "rank 1", "rank 2");
-    CHECK_FAILS(h5slab_resolve_spaces(dataset, H5S_ALL, SPACE(4, 5), m, f), "dimension 1");
+    CHECK_FAILS(h5slab_resolve_spaces(dataset, H5S_ALL, SPACE(4, 7), m, f), "in the dataset");
     CHECK_FAILS(h5slab_resolve_spaces(dataset, SPACE(23), H5S_ALL, m, f), "23", "24");
     CHECK_FAILS(h5slab_resolve_spaces(dataset, H5S_BLOCK, outside, m, f), "file_space");
     CHECK_FAILS(h5slab_resolve_spaces(dataset, H5T_NATIVE_INT, H5S_ALL, m, f), "mem_space");
@@ -128,6 +144,7 @@ int main(void) {
     RUN(refused_types);
     RUN(whole_dataset);
     RUN(part_of_a_dataset);
+    RUN(file_spaces_from_before_the_dataset_changed);
     RUN(datasets_without_dimensions);
     RUN(refused_spaces);
     return finish();

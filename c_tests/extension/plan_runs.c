@@ -1,4 +1,4 @@
-/* h5slab_plan_runs. */
+/* h5slab_plan_runs and h5slab_plan_count_runs. */
 #include "brute_force.h"
 
 static void check_case(selection_t from, selection_t to, int pair) {
@@ -22,6 +22,14 @@ static void check_case(selection_t from, selection_t to, int pair) {
         CHECK((k - first) * (from.kind == PACKED ? sizeof(int) : sizeof(double)) <= max_bytes);
     }
     CHECK_EQ(k, from.count);
+    for (int is_part = 0; is_part < 2; is_part++) {
+        size_t first = is_part * random_below(k), end = is_part ? first + 1 + random_below(k - first) : k;
+        size_t bytes = (end - first) * (from.kind == PACKED ? sizeof(int) : sizeof(double)), count = 1;
+        for (size_t i = first + 1; i < end; i++)
+            count += from.at[i] != from.at[i - 1] + 1 || to.at[i] != to.at[i - 1] + 1;
+        CHECK_EQ(h5slab_plan_count_runs(trial.plan, first, is_part ? bytes : SIZE_MAX), count);
+    }
+    CHECK_EQ(h5slab_plan_count_runs(trial.plan, k, SIZE_MAX), 0);
     CHECK_OK(H5Dplan_run(trial.plan, trial.src, trial.dst));
     check_and_close(&trial);
 }
@@ -29,6 +37,16 @@ static void check_case(selection_t from, selection_t to, int pair) {
 static void every_pair_of_layouts(void) {
     for_each_case(3, 3, check_case);
     for_each_case(7, 331, check_case);
+}
+
+static void regular_runs_are_counted_without_being_listed(void) {
+    const hsize_t size = TWO_TO(20);
+    hid_t space = with_slab(SPACE(2 * size, 2 * size), DIMS(0, 0), DIMS(2, 2), DIMS(size, size));
+    hid_t plan = CHECK_OK(H5Dplan_create(space, H5T_NATIVE_INT, H5S_ALL, H5T_NATIVE_INT, H5P_DEFAULT));
+    CHECK_EQ(h5slab_plan_count_runs(plan, 0, SIZE_MAX), size * size);
+    CHECK_EQ(h5slab_plan_count_runs(plan, 5, SIZE_MAX), size * size - 5);
+    CHECK_FAILS(h5slab_plan_count_runs(plan, size * size + 1, SIZE_MAX), "position");
+    CHECK_OK(H5Dplan_close(plan));
 }
 
 static void refusals(void) {
@@ -46,6 +64,7 @@ static void refusals(void) {
 
 int main(void) {
     RUN(every_pair_of_layouts);
+    RUN(regular_runs_are_counted_without_being_listed);
     RUN(refusals);
     return finish();
 }

@@ -1,4 +1,4 @@
-/* Pairs of types that only the host can convert. */
+/* Pairs of types for which the host has a conversion of the program's. */
 #include <h5slab.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -43,8 +43,8 @@ static hid_t colours(void) {
 
 static void a_registered_conversion_is_found(void) {
     hid_t space = strided(1, 2, 3), type = colours();
-    CHECK_FAILS(H5Dtransfer_convert(space, source, H5T_NATIVE_INT, H5S_ALL, destination, type, 0),
-                "no conversion", "enum");
+    CHECK_OK(H5Dtransfer_convert(space, source, H5T_NATIVE_INT, H5S_ALL, destination, type, 0));
+    CHECK_ARRAY(int, destination, UNSET, 1, UNSET, -1, UNSET, -1, UNSET);
     CHECK_OK(H5Tregister(H5T_PERS_SOFT, "to_enum", H5T_NATIVE_INT, type, to_enum));
     CHECK_OK(H5Dtransfer_convert(space, source, H5T_NATIVE_INT, H5S_ALL, destination, type, 0));
     CHECK_ARRAY(int, destination, UNSET, 2, UNSET, 4, UNSET, 6, UNSET);

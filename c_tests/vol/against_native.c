@@ -81,7 +81,7 @@ static hid_t random_selection(int kind) {
     return space;
 }
 
-/* A whole chunk is more than one wire's worth. */
+/* A whole chunk is more than one packet. */
 static void selections_and_conversions(void) {
     static double values[2 * ROWS * COLUMNS];
     hid_t dcpl = chunked(2, DIMS(32, 40));
@@ -119,6 +119,53 @@ static void extents(void) {
     CHECK_FAILS(H5Dset_extent(sets[OURS], DIMS(4, 12)), "maximum is 11");
 }
 
+static void a_file_space_from_before_the_dataset_grew(void) {
+    create("grown", H5T_NATIVE_INT, owned(H5Screate_simple(2, DIMS(4, 4), DIMS(9, 9))), chunked(2, DIMS(3, 3)));
+    hid_t stale = with_slab(owned(H5Dget_space(sets[OURS])), DIMS(1, 1), NULL, DIMS(3, 2));
+    EACH CHECK_OK(H5Dset_extent(sets[side], DIMS(7, 8)));
+    write_both(H5T_NATIVE_INT, SPACE(6), stale, source + 1);
+    compare(H5T_NATIVE_INT, H5S_ALL, H5S_ALL);
+    CHECK_ARRAY(int, (int *)got[OURS] + 8, 0, 1, 2, 0);
+    compare(H5T_NATIVE_INT, SPACE(6), stale);
+}
+
+static void storage_follows_the_chunks(void) {
+    create("sparse", H5T_NATIVE_INT, SPACE(100), chunked(1, DIMS(10)));
+    EACH CHECK_EQ(H5Dget_storage_size(sets[side]), 0);
+    write_both(H5T_NATIVE_INT, H5S_BLOCK, with_points(SPACE(100), 3, DIMS(5, 95, 6)), source);
+    EACH CHECK_EQ(H5Dget_storage_size(sets[side]), 80);
+    EACH CHECK_OK(H5Dset_extent(sets[side], DIMS(50)));
+    EACH CHECK_EQ(H5Dget_storage_size(sets[side]), 40);
+}
+
+static void groups_and_links(void) {
+    hid_t lcpl = H5Pcreate(H5P_LINK_CREATE), plain = H5P_DEFAULT;
+    H5Pset_create_intermediate_group(lcpl, 1);
+    EACH {
+        hid_t file = files[side], run = CHECK_OK(H5Gcreate2(file, "run", plain, plain, plain));
+        hid_t set = CHECK_OK(H5Dcreate2(run, "./a//b/x", H5T_NATIVE_INT, SPACE(1), lcpl, plain, plain));
+        CHECK_OK(H5Dwrite(set, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, plain, &source[9]));
+        hid_t inner = CHECK_OK(H5Gopen2(run, "/run/a/b/", plain));
+        hid_t again = CHECK_OK(H5Dopen2(inner, "x", plain));
+        CHECK_OK(H5Dread(again, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, plain, destination + side));
+        CHECK(H5Lexists(file, "run/a/b/x", plain) == 1 && H5Lexists(inner, "/", plain) == 1);
+        CHECK(H5Lexists(file, "ru", plain) == 0 && H5Lexists(run, "x", plain) == 0);
+        CHECK_EQ(H5Fget_obj_count(file, H5F_OBJ_GROUP), 2);
+        CHECK(H5Gcreate2(run, "a", plain, plain, plain) < 0 && H5Gcreate2(run, "c/d", plain, plain, plain) < 0);
+        CHECK(H5Gcreate2(inner, "x/y", lcpl, plain, plain) < 0 && H5Lexists(run, "c", plain) == 0);
+        CHECK(H5Gopen2(inner, "x", plain) < 0 && H5Dopen2(file, "run", plain) < 0);
+        H5Dclose(set), H5Dclose(again), H5Gclose(inner), H5Gclose(run);
+    }
+    CHECK_ARRAY(int, destination, 9, 9);
+    H5Pclose(lcpl);
+}
+
+static void capabilities(void) {
+    uint64_t flags = 0;
+    CHECK_OK(H5Pget_vol_cap_flags(H5P_FILE_ACCESS_DEFAULT, &flags));
+    CHECK((flags & H5VL_CAP_FLAG_GROUP_BASIC) && !(flags & H5VL_CAP_FLAG_ATTR_BASIC));
+}
+
 static void other_shapes(void) {
     create("scalar", H5T_NATIVE_SHORT, owned(H5Screate(H5S_SCALAR)), chunked(0, NULL));
     write_both(H5T_NATIVE_INT, H5S_ALL, H5S_ALL, &source[42]);
@@ -132,11 +179,11 @@ static void other_shapes(void) {
     create("contiguous", H5T_NATIVE_INT, SPACE(3, 5000), chunked(0, NULL));
     write_both(H5T_NATIVE_INT, H5S_ALL, H5S_ALL, values);
     compare(H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL);
-    hid_t wider_than_the_wire = H5Tarray_create2(H5T_NATIVE_INT, 1, DIMS(5000));
-    create("wide", wider_than_the_wire, SPACE(3), chunked(1, DIMS(2)));
-    write_both(wider_than_the_wire, H5S_ALL, H5S_ALL, values);
-    compare(wider_than_the_wire, H5S_ALL, H5S_ALL);
-    H5Tclose(wider_than_the_wire);
+    hid_t wider_than_a_packet = H5Tarray_create2(H5T_NATIVE_INT, 1, DIMS(5000));
+    create("wide", wider_than_a_packet, SPACE(3), chunked(1, DIMS(2)));
+    write_both(wider_than_a_packet, H5S_ALL, H5S_ALL, values);
+    compare(wider_than_a_packet, H5S_ALL, H5S_ALL);
+    H5Tclose(wider_than_a_packet);
 }
 
 typedef struct {
@@ -243,6 +290,8 @@ static void reopening(void) {
     CHECK_ARRAY(int, destination, 42, UNSET);
     CHECK_EQ(H5Fget_obj_count(file, H5F_OBJ_ALL), 2);
     H5Dclose(set), H5Fclose(file);
+    CHECK_OK(H5Fdelete(paths[OURS], H5P_DEFAULT));
+    CHECK_FAILS(H5Fopen(paths[OURS], H5F_ACC_RDONLY, H5P_DEFAULT), "no file");
 }
 
 int main(void) {
@@ -252,6 +301,10 @@ int main(void) {
     H5Pclose(fapls[NATIVE]);
     RUN(selections_and_conversions);
     RUN(extents);
+    RUN(a_file_space_from_before_the_dataset_grew);
+    RUN(storage_follows_the_chunks);
+    RUN(groups_and_links);
+    RUN(capabilities);
     RUN(other_shapes);
     RUN(records);
     RUN(repeated_points_and_filled_strings);

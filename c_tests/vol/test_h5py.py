@@ -4,6 +4,7 @@ one with the native connector, and both must give the same arrays."""
 import ctypes
 import os
 import pickle
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -67,7 +68,6 @@ def sequences(file):
 
 
 def enumerations(file):
-    """Only h5py's own conversion turns an integer into an enumeration."""
     data = file.create_dataset("colours", (6,), h5py.enum_dtype({"red": 0, "blue": 1}, "i1"))
     data[1:4] = np.array([1, 0, 1], "i4")
     flags = file.create_dataset("flags", data=GRID % 3 == 0)
@@ -88,6 +88,12 @@ def reopening(file):
     return [file["scalar"][()], file["/grid"][4:9]]
 
 
+def groups(file):
+    file.create_group("run")["a/b/x"] = [1, 2, 3]
+    found = [name in file for name in ("run", "run/a/b/x", "/run/a", "x", "run/c/d")]
+    return [file["run/a"]["b/x"][...], np.array(found)]
+
+
 SCENARIOS = [
     slices,
     index_lists,
@@ -99,6 +105,7 @@ SCENARIOS = [
     enumerations,
     resizing,
     reopening,
+    groups,
 ]
 
 
@@ -137,6 +144,27 @@ def test_agrees_with_the_native_connector(results, name):
     assert (ours, native) == ("h5slab_memory", "native")
     for array, wanted in zip(arrays, expected, strict=True):
         np.testing.assert_array_equal(array, wanted, strict=True)
+
+
+# The connector has no references.
+LEFT_OUT = ["test_reference", "test_regref", "test_reference_field", "TestObjectIndex and test_scalar"]
+
+
+def test_the_suite_of_h5py(tmp_path):
+    names = ["test_dataset_getitem", "test_slicing", "test_selections"]
+    modules = [f"h5py.tests.{name}" for name in names]
+    chosen = " and ".join(f"not ({test})" for test in LEFT_OUT)
+    command = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+    done = subprocess.run(
+        [*command, "-k", chosen, "--pyargs", *modules],
+        env=os.environ | {"HDF5_VOL_CONNECTOR": "h5slab_memory", "TMPDIR": str(tmp_path)},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        timeout=200,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert re.search(rf"\b\d{{3}} passed, {len(LEFT_OUT)} deselected in", done.stdout), done.stdout
 
 
 def test_the_library_stays_when_the_connector_is_unloaded():

@@ -17,13 +17,13 @@ static void *pool_allocate(size_t bytes, void *pool) {
 
 static void pool_keep(void *block, void *pool) {}
 
-void pool_empty(pool_t **pool) {
+static void pool_empty(pool_t **pool) {
     for (pool_t *block; (block = *pool); free(block)) *pool = block->next;
 }
 
-hid_t pooled_dxpl(hid_t dxpl, pool_t **pool) {
-    hid_t copy = H5Pcopy(dxpl);
-    return H5Pset_vlen_mem_manager(copy, pool_allocate, pool, pool_keep, NULL) < 0 ? -1 : copy;
+hid_t pooled_dxpl(pool_t **pool) {
+    hid_t dxpl = H5Pcreate(H5P_DATASET_XFER);
+    return H5Pset_vlen_mem_manager(dxpl, pool_allocate, pool, pool_keep, NULL) < 0 ? -1 : dxpl;
 }
 
 static void chunk_free(chunk_t *chunk) {
@@ -65,12 +65,13 @@ chunk_t *store_chunk(store_t *store, const hsize_t *origin) {
         return NULL;
     }
     memcpy(chunk->origin, origin, store->rank * sizeof *origin);
+    store->chunks++;
     return *link = chunk;
 }
 
 herr_t store_compact(const store_t *store, chunk_t *chunk) {
     pool_t *pool = NULL;
-    hid_t dxpl = pooled_dxpl(H5P_DATASET_XFER_DEFAULT, &pool);
+    hid_t dxpl = pooled_dxpl(&pool);
     void *elements = blank_copy(store);
     herr_t status = -1;
     if (elements)
@@ -178,6 +179,7 @@ static herr_t forget_beyond(store_t *store, chunk_t **link, const hsize_t *dims)
         }
         if (is_outside) {
             *link = chunk->next;
+            store->chunks--;
             chunk_free(chunk);
         } else {
             if (is_cut && trim(store, chunk, kept) < 0) return -1;

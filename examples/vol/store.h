@@ -1,4 +1,4 @@
-/* The far side of the network: the chunks of one dataset, in the dataset's own type. */
+/* The chunks of one dataset, in the dataset's own type. */
 #ifndef STORE_H
 #define STORE_H
 
@@ -14,11 +14,12 @@
 /* FAILURE, for a function that returns an object. */
 #define NO_OBJECT(...) ((void)FAILURE(__VA_ARGS__), NULL)
 
-/* Runs HDF5 calls that would otherwise wipe the error stack. */
+/* Runs HDF5 calls that clean up, which would otherwise wipe the error stack or add to it. */
 #define KEEPING_ERRORS(statements)                \
     do {                                          \
         hid_t errors_ = H5Eget_current_stack();   \
-        statements;                               \
+        H5E_BEGIN_TRY statements;                 \
+        H5E_END_TRY                               \
         H5Eset_current_stack(errors_);            \
     } while (0)
 
@@ -41,7 +42,7 @@ typedef struct {
     hid_t type, space, dcpl, chunk_space;
     int rank;
     hsize_t chunk_dims[H5S_MAX_RANK];
-    size_t element_bytes, chunk_bytes;
+    size_t element_bytes, chunk_bytes, chunks;
     bool holds_pointers;
     chunk_t blank; /* Fill values. It stands in for each chunk that was never written. */
     chunk_t *buckets[BUCKETS];
@@ -55,9 +56,8 @@ const void *store_elements(store_t *store, const hsize_t *origin);
 /* Makes the chunk if it is not there. */
 chunk_t *store_chunk(store_t *store, const hsize_t *origin);
 
-/* A copy of `dxpl` whose conversions put variable-length data in `*pool`. */
-hid_t pooled_dxpl(hid_t dxpl, pool_t **pool);
-void pool_empty(pool_t **pool);
+/* A transfer property list whose conversions put variable-length data in `*pool`. */
+hid_t pooled_dxpl(pool_t **pool);
 /* Frees the variable-length data that the chunk's elements no longer point to. */
 herr_t store_compact(const store_t *store, chunk_t *chunk);
 

@@ -3,7 +3,7 @@
 use crate::transfers::{Case, Dice, coordinates_of};
 use h5slab_engine::layout::{ChunkPiece, Layout, SplitError, split_by_chunks};
 use h5slab_engine::notation::Dimension;
-use h5slab_engine::space::{Axis, Dataspace, PointOp, SetOp};
+use h5slab_engine::space::{Axis, Dataspace, Extent, PointOp, SetOp};
 use std::collections::{BTreeMap, BTreeSet};
 
 fn offsets(layout: &Layout) -> Vec<usize> {
@@ -116,6 +116,73 @@ fn regular_selections_are_split_without_visiting_their_runs() {
         assert_eq!(pieces.len(), 8);
         assert_eq!(pieces[0].in_memory.count(), (count / 2 * 3 + 1).pow(3));
         assert_eq!(pieces.iter().map(|piece| piece.in_chunk.count()).sum::<u64>(), file.count());
+    }
+}
+
+/// A few large boxes, some with strides, so that there are many more runs than spans.
+fn few_boxes(dice: &mut Dice, dims: &[u64]) -> Dataspace {
+    let mut space = Dataspace::simple(dims).unwrap();
+    for step in 0..2 + dice.below(3) {
+        let along = |&size: &u64| match (dice.below(size / 2), dice.below(6)) {
+            (_, 0) => dice.axis(size),
+            (start, _) => Axis::interval(start, size / 4 + dice.below(size / 4)),
+        };
+        let axes: Vec<Axis> = dims.iter().map(along).collect();
+        let op = if step == 0 { SetOp::Set } else { dice.pick(&[SetOp::Or, SetOp::Xor]) };
+        space.select_hyperslab(op, &axes).unwrap();
+    }
+    space
+}
+
+#[test]
+fn a_few_boxes_pair_up_with_memory_of_any_kind() {
+    let mut dice = Dice::new();
+    for _ in 0..250 {
+        let dims = dice.pick(&[&[900, 12][..], &[40, 30, 9], &[12, 11, 10, 9]]);
+        let mut space = few_boxes(&mut dice, dims);
+        let file = Layout::of(space.snapshot().unwrap()).unwrap();
+        if file.count() == 0 {
+            continue;
+        }
+        let larger: Vec<u64> = dims.iter().map(|size| size + 3).collect();
+        space.set_extent(Extent::new(&larger, None).unwrap());
+        space.set_offset(&vec![2; dims.len()]).unwrap();
+        let moved = Layout::of(space.snapshot().unwrap()).unwrap();
+        let (count, alike) = (file.count(), file.clone());
+        let memories = [alike, moved, Layout::contiguous(count)].map(case_of);
+        let (file, unlike) = (case_of(file), dice.partner(count));
+        for memory in memories.iter().chain([&unlike]) {
+            check(&file, memory, &any_chunk(&mut dice, dims));
+        }
+    }
+}
+
+#[test]
+fn a_cube_without_a_corner_is_split_without_visiting_its_runs() {
+    let size = 1 << 20;
+    let mut cube = Dataspace::simple(&[size; 3]).unwrap();
+    cube.select_hyperslab(SetOp::NotB, &[Axis::interval(0, 1); 3]).unwrap();
+    let file = Layout::of(cube.snapshot().unwrap()).unwrap();
+    for memory in [&file, &Layout::contiguous(file.count())] {
+        let pieces = split(&file, memory, &[size / 2; 3]);
+        let whole: Vec<bool> = pieces.iter().map(|piece| piece.is_whole).collect();
+        assert_eq!(whole, [false, true, true, true, true, true, true, true]);
+        assert_eq!(pieces[0].in_memory.count(), (size / 2).pow(3) - 1);
+    }
+}
+
+#[test]
+fn a_part_becomes_a_selection_of_the_same_elements() {
+    let mut dice = Dice::new();
+    for _ in 0..500 {
+        let file = dice.case().layout;
+        let memory = dice.partner(file.count()).layout;
+        let pieces = split(&file, &memory, &any_chunk(&mut dice, file.dims()));
+        for part in pieces.iter().take(8).flat_map(|piece| [&piece.in_chunk, &piece.in_memory]) {
+            let mut space = part.selection(false).unwrap();
+            let again = Layout::of(space.snapshot().unwrap()).unwrap();
+            assert_eq!((offsets(&again), again.dims()), (offsets(part), part.dims()));
+        }
     }
 }
 
