@@ -260,7 +260,8 @@ static size_t heap_in_use(void) {
 
 static herr_t count_chunk(const h5slab_chunk_t *chunk, void *data) {
     cubes *job = data;
-    if (is_check && heap_in_use() > job->heap) job->heap = heap_in_use();
+    int is_sampled = is_check && chunk->origin[0] % 512 + chunk->origin[1] % 512 + chunk->origin[2] % 1024 == 0;
+    if (is_sampled && heap_in_use() > job->heap) job->heap = heap_in_use();
     job->elements += chunk->count;
     return 0;
 }

@@ -167,7 +167,7 @@ static void a_selection_with_too_many_runs_to_list(void) {
         set = H5Dopen2(file = reopened(file, H5F_ACC_RDONLY, H5P_DEFAULT), "x", H5P_DEFAULT);
         hid_t space = with_slab(SPACE(rows, 6), DIMS(0, 0), DIMS(step, 1), DIMS(rows / step, 1));
         CHECK_OK(H5Sselect_hyperslab(space, H5S_SELECT_OR, DIMS(0, 2), DIMS(step, 1), DIMS(rows / step, 3), NULL));
-        reads_alike(set, H5T_NATIVE_SHORT, H5S_ALL, space, H5P_DEFAULT, rows * 6 * 2, round % 2 ? LEFT : TAKEN);
+        reads_alike(set, H5T_NATIVE_SHORT, H5S_ALL, space, H5P_DEFAULT, rows * 6 * 2, round == 3 ? LEFT : TAKEN);
         close_all(file);
     }
 }

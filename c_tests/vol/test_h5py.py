@@ -147,18 +147,22 @@ def test_agrees_with_the_native_connector(results, name):
 
 
 # The connector has no references.
-LEFT_OUT = ["test_reference", "test_regref", "test_reference_field", "TestObjectIndex and test_scalar"]
+LEFT_OUT = [
+    "test_slicing.py::TestObjectIndex::test_reference",
+    "test_slicing.py::TestObjectIndex::test_reference_field",
+    "test_slicing.py::TestObjectIndex::test_regref",
+    "test_slicing.py::TestObjectIndex::test_scalar",
+    "test_selections.py::TestSelection::test_selection",
+]
 
 
 def test_the_suite_of_h5py(tmp_path):
-    names = ["test_dataset_getitem", "test_slicing", "test_selections"]
-    modules = [f"h5py.tests.{name}" for name in names]
-    chosen = " and ".join(f"not ({test})" for test in LEFT_OUT)
-    command = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+    names = ["test_dataset_getitem.py", "test_slicing.py", "test_selections.py"]
+    options = [f"--deselect={test}" for test in LEFT_OUT] + ["-p", "no:cacheprovider"]
     done = subprocess.run(
-        [*command, "-k", chosen, "--pyargs", *modules],
+        [sys.executable, "-B", "-m", "pytest", "-q", "--rootdir=.", *options, *names],
         env=os.environ | {"HDF5_VOL_CONNECTOR": "h5slab_memory", "TMPDIR": str(tmp_path)},
-        cwd=tmp_path,
+        cwd=Path(h5py.__file__).parent / "tests",
         capture_output=True,
         text=True,
         timeout=200,

@@ -100,13 +100,21 @@ static herr_t file_get(void *object, H5VL_file_get_args_t *args, hid_t dxpl, voi
 
 static herr_t file_specific(void *object, H5VL_file_specific_args_t *args, hid_t dxpl,
                             void **request) {
-    if (args->op_type == H5VL_FILE_FLUSH) return 0;
-    if (args->op_type != H5VL_FILE_DELETE) return UNSUPPORTED(args);
-    const char *name = args->args.del.filename;
-    file_t **link = find_file(name);
-    if (!*link || is_open(*link)) return FAILURE("there is no closed file \"%s\"", name);
-    delete_file(link);
-    return 0;
+    file_t **link;
+    switch (args->op_type) {
+    case H5VL_FILE_FLUSH:
+        return 0;
+    case H5VL_FILE_IS_ACCESSIBLE:
+        *args->args.is_accessible.accessible = *find_file(args->args.is_accessible.filename) != NULL;
+        return 0;
+    case H5VL_FILE_DELETE:
+        link = find_file(args->args.del.filename);
+        if (!*link || is_open(*link)) return FAILURE("only a closed file can be deleted");
+        delete_file(link);
+        return 0;
+    default:
+        return UNSUPPORTED(args);
+    }
 }
 
 static node_t *node_at(void *object, const H5VL_loc_params_t *location) {
@@ -150,12 +158,21 @@ static herr_t link_create(H5VL_link_create_args_t *args, void *object,
                       node_at(args->args.hard.curr_obj, target));
 }
 
+static herr_t tell_if_exists(void *object, const H5VL_loc_params_t *location, hbool_t *exists) {
+    *exists = names_find(node_at(object, location), location->loc_data.loc_by_name.name) != NULL;
+    return 0;
+}
+
 static herr_t link_specific(void *object, const H5VL_loc_params_t *location,
                             H5VL_link_specific_args_t *args, hid_t dxpl, void **request) {
     if (args->op_type != H5VL_LINK_EXISTS) return UNSUPPORTED(args);
-    *args->args.exists.exists =
-        names_find(node_at(object, location), location->loc_data.loc_by_name.name) != NULL;
-    return 0;
+    return tell_if_exists(object, location, args->args.exists.exists);
+}
+
+static herr_t object_specific(void *object, const H5VL_loc_params_t *location,
+                              H5VL_object_specific_args_t *args, hid_t dxpl, void **request) {
+    if (args->op_type != H5VL_OBJECT_EXISTS) return UNSUPPORTED(args);
+    return tell_if_exists(object, location, args->args.exists.exists);
 }
 
 static herr_t dataset_read(size_t count, void *objects[], hid_t mem_types[], hid_t mem_spaces[],
@@ -272,7 +289,7 @@ static const H5VL_class_t connector = {
                     .specific = dataset_specific,
                     .close = close_object},
     .link_cls = {.create = link_create, .specific = link_specific},
-    .object_cls = {.open = object_open, .get = object_get},
+    .object_cls = {.open = object_open, .get = object_get, .specific = object_specific},
     .introspect_cls = {.get_conn_cls = get_class,
                        .get_cap_flags = get_capabilities,
                        .opt_query = query_optional},

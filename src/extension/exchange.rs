@@ -273,7 +273,8 @@ impl From<ExchangeError> for Failure {
     #[cold]
     fn from(error: ExchangeError) -> Self {
         match error {
-            ExchangeError::OutOfMemory(error) => error.into(),
+            ExchangeError::OutOfMemory(error)
+            | ExchangeError::Space(SpaceError::OutOfMemory(error)) => error.into(),
             ExchangeError::Transport(_) => Self::new(Cause::Callback, error),
             _ => Self::bad_value(error),
         }

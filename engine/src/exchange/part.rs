@@ -61,11 +61,20 @@ pub(super) struct Share {
 impl Share {
     /// Where some of its elements lie.
     pub fn layout_of(&self, some: &Snapshot) -> Result<Layout> {
-        let mut memory = self.global.project(&self.memory, some)?;
-        Ok(match &self.places {
-            Some((dimension, places)) => Layout::reordered(memory.snapshot()?, *dimension, places),
-            None => Layout::of(memory.snapshot()?),
-        }?)
+        let project = |memory: &Snapshot| self.global.project(memory, some);
+        let is_packed = matches!(self.memory.selection(), Selection::All);
+        Ok(match (&self.places, self.global.axes().filter(|_| is_packed)) {
+            (Some((dimension, places)), _) => {
+                Layout::reordered(project(&self.memory)?.snapshot()?, *dimension, places)?
+            }
+            // As a box, packed elements are projected a dimension at a time, and not row by row.
+            (None, Some(axes)) => {
+                let sizes: SmallVec<[u64; 4]> = axes.iter().map(|it| it.count * it.block).collect();
+                let mut part = project(Dataspace::simple(&sizes)?.snapshot()?)?;
+                Layout::of(part.snapshot()?)?.reshaped(self.memory.extent().dims())
+            }
+            (None, None) => Layout::of(project(&self.memory)?.snapshot()?)?,
+        })
     }
 }
 

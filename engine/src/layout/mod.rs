@@ -102,6 +102,11 @@ impl Layout {
         Self::within(0, Node::run(count))
     }
 
+    /// The same offsets, in an array of as many elements.
+    pub(crate) fn reshaped(self, dims: &[u64]) -> Self {
+        Self { dims: SmallVec::from_slice(dims), ..self }
+    }
+
     /// None of the same array.
     pub(crate) fn emptied(&self) -> Self {
         Self::new(0, Node::run(0), self.dims.clone(), self.array_elements)

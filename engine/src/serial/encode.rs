@@ -1,7 +1,7 @@
 //! Selected elements to a stream.
 
 use super::shape::{Found, Walk};
-use super::{Header, Result, SerialError};
+use super::{CHECKSUM_BYTES, Header, Result, SerialError};
 use crate::convert::handle::Handle;
 use crate::convert::{Conversion, Hooks};
 use crate::datatype::{Class, Datatype};
@@ -87,7 +87,8 @@ impl Encoder {
     /// # Safety
     /// `out` has `room` bytes, none of which is the source's. No earlier call has failed.
     pub unsafe fn write(&mut self, out: *mut u8, room: usize) -> Result<usize> {
-        let (first, values) = (self.written, self.header.len() as u64..self.size - 4);
+        let (first, values) =
+            (self.written, self.header.len() as u64..self.size - CHECKSUM_BYTES as u64);
         let end = self.size.min(first.saturating_add(room as u64));
         let at = |position: u64| out.wrapping_add((position - first) as usize);
         // SAFETY: the positions from `first` to `end` are within `out`, and are written before the
@@ -98,7 +99,7 @@ impl Encoder {
                 if from < to {
                     self.fill(at(from), (to - from) as usize)?;
                     self.written = to;
-                    if limit == values.end {
+                    if from >= values.start {
                         self.checksum
                             .update(std::slice::from_raw_parts(at(from), (to - from) as _));
                     }

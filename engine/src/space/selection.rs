@@ -110,7 +110,7 @@ impl Snapshot {
     }
 
     /// The axes of a regular hyperslab, or of everything.
-    pub(super) fn axes(&self) -> Option<Axes> {
+    pub(crate) fn axes(&self) -> Option<Axes> {
         match &self.selection {
             Selection::Regular(axes) => Some(axes.clone()),
             Selection::All => {
