@@ -1,5 +1,6 @@
 /* h5slab_split_by_chunk, and the plans and dataspaces of its chunks. */
 #include <h5slab.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "fixture.h"
@@ -118,6 +119,8 @@ static void every_kind_pairs_with_every_kind(void) {
             check_round_trip(files[file], memories[memory]);
         }
     check_round_trip(H5S_ALL, ragged);
+    check_round_trip(SPACE(ROWS, COLUMNS), H5S_BLOCK);
+    check_round_trip(SPACE(ROWS, COLUMNS), with_slab(SPACE(8, 8), DIMS(2, 1), NULL, DIMS(ROWS, COLUMNS)));
 }
 
 static void chunks_come_in_order_and_edges_can_be_whole(void) {
@@ -166,6 +169,39 @@ static void a_regular_part_stays_regular(void) {
     CHECK_ARRAY(hsize_t, stride, 3, 8);
     CHECK_ARRAY(hsize_t, count, size / 3 + 1, size / 8);
     CHECK_ARRAY(hsize_t, block, 1, 5);
+}
+
+/* Full chunks share a plan, so each way to use one must find the chunk's own place. */
+static herr_t use_in_every_way(const h5slab_chunk_t *chunk, void *unused) {
+    const int first = (int)(chunk->origin[0] * 9 + chunk->origin[1]), at = first + 1;
+    const hid_t type = H5T_NATIVE_INT, wide = chunk->origin[0] == HEIGHT ? H5T_NATIVE_LLONG : type;
+    const h5slab_memory_t spaced = {(hssize_t[]){18 * sizeof(int), 2 * sizeof(int)}, NULL, 0, 0};
+    int packed[2 * HEIGHT * WIDTH], twice[2 * CELLS];
+    char text[1024], words[64];
+    h5slab_paired_run_t runs[HEIGHT];
+    (void)unused;
+    hid_t other = CHECK_OK(h5slab_chunk_plan(chunk, H5SLAB_SIDE_MEMORY, type, H5SLAB_SIDE_PACKED, wide, NULL));
+    CHECK_OK(H5Dplan_run(other, source, packed));
+    CHECK_OK(H5Tconvert(wide, type, HEIGHT * WIDTH, packed, NULL, H5P_DEFAULT));
+    CHECK_ARRAY(int, packed, first, at, at + 1, first + 9);
+
+    hid_t plan = CHECK_OK(h5slab_chunk_plan(chunk, H5SLAB_SIDE_CHUNK, type, H5SLAB_SIDE_MEMORY, type, NULL));
+    CHECK_OK(h5slab_request_wait(h5slab_plan_start(plan, packed, destination)));
+    CHECK_EQ(h5slab_plan_runs(plan, &(hsize_t){0}, SIZE_MAX, HEIGHT, runs), HEIGHT);
+    CHECK(runs[1].src_offset == WIDTH * sizeof(int) && runs[1].dst_offset == (first + 9) * (int)sizeof(int));
+    CHECK_FAILS(H5Dplan_run(plan, packed, NULL), "dst_buf", "null");
+    CHECK_OK(h5slab_plan_describe(plan, text, sizeof text));
+    sprintf(words, "from element %d of an array of [6, 9]", first);
+    CHECK(strstr(text, words));
+    hid_t placed = CHECK_OK(h5slab_plan_place(plan, NULL, &spaced));
+    CHECK_OK(H5Dplan_run(placed, packed, twice));
+    CHECK_EQ(twice[2 * at], at);
+    return H5Dplan_close(other) | H5Dplan_close(plan) | H5Dplan_close(placed);
+}
+
+static void full_chunks_each_have_their_place(void) {
+    CHECK_OK(h5slab_split_by_chunk(SPACE(6, 9), H5S_ALL, 2, CHUNK, use_in_every_way, NULL));
+    CHECK(memcmp(destination, source, sizeof(int[6][9])) == 0 && cells_changed() == 6 * 9);
 }
 
 static void a_scalar_is_one_chunk(void) {
@@ -218,6 +254,7 @@ int main(void) {
     RUN(repeated_points_do_not_make_a_chunk_whole);
     RUN(a_plan_outlives_the_split_of_a_vast_extent);
     RUN(a_regular_part_stays_regular);
+    RUN(full_chunks_each_have_their_place);
     RUN(a_scalar_is_one_chunk);
     RUN(the_callback_can_stop_or_fail);
     RUN(bad_arguments_are_refused_before_any_chunk);

@@ -3,16 +3,18 @@
 use super::abi::*;
 use super::memory::Memories;
 use super::options::read_options;
-use super::plan::keep;
+use super::plan::Shifted;
 use super::resolve::{Elements, with_described_sides};
 use crate::abi::{herr_t, hid_t, hsize_t};
 use crate::failure::{Failure, Result, check_callback};
 use crate::host::{Host, enter};
 use crate::{Library, argument};
 use core::ffi::{c_int, c_void};
+use h5slab_engine::convert::Conversion;
 use h5slab_engine::layout::{Chunk, ChunkSide, ChunkSplit, Layout, SplitError, split_by_chunks};
-use h5slab_engine::plan::Sides;
+use h5slab_engine::plan::{Plan, Sides};
 use h5slab_engine::space::MAX_RANK;
+use parking_lot::Mutex;
 
 /// Splits a pair of selections by the chunks of `file_space`, whose `rank` dimensions are
 /// `chunk_dims`, and calls `op` once for each chunk with a selected element, in the row-major order
@@ -66,6 +68,15 @@ struct Split {
     chunks: ChunkSplit,
     /// Whether each [`ChunkSide`] is a list of points.
     has_points: [bool; 2],
+    /// For each pair of sides.
+    models: Mutex<[[Option<Model>; 3]; 3]>,
+}
+
+/// The plan of a full chunk, which serves for the others.
+struct Model {
+    plan: Plan,
+    conversion: Conversion,
+    starts: [u64; 2],
 }
 
 fn split(file_space: hid_t, mem_space: hid_t, chunk_dims: &[u64]) -> Result<Split> {
@@ -80,7 +91,11 @@ fn split(file_space: hid_t, mem_space: hid_t, chunk_dims: &[u64]) -> Result<Spli
             SplitError::OutOfMemory(error) => error.into(),
             _ => Failure::bad_value(error),
         })?;
-        Ok(Split { chunks, has_points: [file, memory].map(Layout::has_points) })
+        Ok(Split {
+            chunks,
+            has_points: [file, memory].map(Layout::has_points),
+            models: Default::default(),
+        })
     })
 }
 
@@ -94,8 +109,50 @@ impl Split {
             .ok_or_else(|| argument::null("chunk->piece"))
     }
 
-    fn layout(&self, side: Option<ChunkSide>) -> Result<Option<Layout>> {
-        Ok(side.map(|side| self.chunks.layout(side)).transpose()?)
+    fn plan(
+        &self,
+        sides: [Option<ChunkSide>; 2],
+        elements: &Elements,
+        memories: Memories,
+    ) -> Result<Plan> {
+        let layout = |side: Option<_>| side.map(|side| self.chunks.layout(side)).transpose();
+        let (src, dst) = (layout(sides[0])?, layout(sides[1])?);
+        let sides = Sides::of(src.as_ref(), dst.as_ref()).ok_or_else(|| {
+            Failure::bad_value("src_side and dst_side are both H5SLAB_SIDE_PACKED; only one may be")
+        })?;
+        memories.place(sides, elements.sizes(), |sides| Ok(elements.between(sides)?.into()))
+    }
+
+    /// [`Self::plan`], or that of an earlier chunk if only the place differs.
+    #[inline(always)]
+    fn shared_plan(
+        &self,
+        sides: [Option<ChunkSide>; 2],
+        elements: &Elements,
+        memories: Memories,
+    ) -> Result<Shifted> {
+        let start = |side: Option<_>| side.map_or(Some(0), |side| self.chunks.start_of_full(side));
+        if let (Some(src), Some(dst)) = (start(sides[0]), start(sides[1]))
+            && let Elements::Converted(conversion, hooks) = elements
+            && hooks.handler().is_none()
+            && !conversion.allocates()
+            && memories.are_plain()
+        {
+            let [from, to] = sides.map(|side| side.map_or(2, |side| side as usize));
+            let model = &mut self.models.lock()[from][to];
+            model.take_if(|model| !model.conversion.is_plainly(conversion));
+            let Model { plan, starts, .. } = match model {
+                Some(model) => model,
+                None => {
+                    let (plan, conversion) =
+                        (self.plan(sides, elements, memories)?, conversion.clone());
+                    model.insert(Model { plan, conversion, starts: [src, dst] })
+                }
+            };
+            let by = [src.wrapping_sub(starts[0]), dst.wrapping_sub(starts[1])];
+            return Ok(Shifted { unshifted: plan.clone(), by });
+        }
+        Ok(Shifted { unshifted: self.plan(sides, elements, memories)?, by: [0; 2] })
     }
 }
 
@@ -115,17 +172,13 @@ pub unsafe extern "C" fn h5slab_chunk_plan(
     enter(c"h5slab_chunk_plan", -1, || {
         // SAFETY: the caller's promise.
         let split = unsafe { Split::of(chunk)? };
-        let src = split.layout(side_of(src_side, "src_side")?)?;
-        let dst = split.layout(side_of(dst_side, "dst_side")?)?;
-        let sides = Sides::of(src.as_ref(), dst.as_ref()).ok_or_else(|| {
-            Failure::bad_value("src_side and dst_side are both H5SLAB_SIDE_PACKED; only one may be")
-        })?;
+        let sides = [side_of(src_side, "src_side")?, side_of(dst_side, "dst_side")?];
         // SAFETY: the caller's struct is as large as it says.
         let options = unsafe { read_options(options)? };
         let elements = Elements::with_options(src_type, dst_type, &options)?;
         // SAFETY: the options' pointers lead to their arrays.
         let memories = unsafe { Memories::of(&options) };
-        memories.place(sides, elements.sizes(), |sides| keep(elements.between(sides)?))
+        split.shared_plan(sides, &elements, memories)?.keep()
     })
 }
 

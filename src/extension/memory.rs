@@ -99,6 +99,17 @@ impl<'a> Memories<'a> {
         unsafe { Self(Memory::new(&options.src, "src"), Memory::new(&options.dst, "dst")) }
     }
 
+    /// Whether nothing is said of either array.
+    #[inline(always)]
+    pub fn are_plain(&self) -> bool {
+        [self.0.told, self.1.told].iter().all(|told| {
+            told.dims.is_null()
+                && told.strides.is_null()
+                && told.rank == 0
+                && told.element_size == 0
+        })
+    }
+
     /// Both arrays, if the spaces mean all of each.
     #[inline(always)]
     pub fn all_of(&self, (src, dst): (hid_t, hid_t), size: usize) -> Option<[Strides<'a>; 2]> {

@@ -1,11 +1,11 @@
 //! Runs of a plan that are started by one call and completed by another.
 
 use super::plan::PLANS;
+use crate::Library;
 use crate::abi::{herr_t, hid_t, htri_t};
 use crate::failure::{Failure, Result};
 use crate::host::{Host, enter};
 use crate::registry::{Kind, Object, Registry};
-use crate::{Library, argument};
 use core::ffi::c_void;
 use h5slab_engine::plan::{Job, Request, RequestError};
 
@@ -34,16 +34,14 @@ pub unsafe extern "C" fn h5slab_plan_start(
     dst_buf: *mut c_void,
 ) -> hid_t {
     enter(c"h5slab_plan_start", -1, || {
-        let plan = PLANS.view(plan)?.clone();
-        if plan.transfer().count() > 0 {
-            argument::buffer(src_buf, "src_buf")?;
-            argument::buffer(dst_buf, "dst_buf")?;
-        }
+        let shifted = PLANS.view(plan)?.clone();
+        let (src, dst) =
+            shifted.buffers((src_buf, dst_buf), shifted.unshifted.transfer().count())?;
         Library::abandon_requests_at_close()?;
         // A start may move data at once, so nothing is left to fail after it.
         let vacancy = REQUESTS.reserve()?;
         // SAFETY: the caller's buffers hold the plan's two sides until the request ends.
-        Ok(vacancy.fill(unsafe { Request::start(plan, src_buf.cast(), dst_buf.cast())? }))
+        Ok(vacancy.fill(unsafe { Request::start(shifted.unshifted, src, dst)? }))
     })
 }
 

@@ -4,7 +4,6 @@ use super::abi::*;
 use super::memory::{Memories, Memory};
 use super::options::read_options;
 use super::resolve::{Elements, with_transfer};
-use super::transfer::run_whole;
 use crate::abi::{herr_t, hid_t, hsize_t, hssize_t};
 use crate::argument;
 use crate::failure::{Failure, Result};
@@ -17,16 +16,67 @@ use h5slab_engine::plan::{PairedRun, Plan, Sides, Transfer};
 pub(crate) static PLANS: Registry<Kept> = Registry::new();
 
 pub(crate) struct Kept {
-    plan: Plan,
+    plan: Shifted,
     pub tags: [i64; 2],
 }
 
 impl Object for Kept {
     const KIND: Kind = Kind::Plan;
-    type View = Plan;
+    type View = Shifted;
 
-    fn view(&mut self) -> Result<Plan> {
+    fn view(&mut self) -> Result<Shifted> {
         Ok(self.plan.clone())
+    }
+}
+
+/// What a plan's id names. Chunks that lie alike share a plan, each with a shift of its own.
+#[derive(Clone)]
+pub(crate) struct Shifted {
+    pub unshifted: Plan,
+    /// The elements by which the source and the destination lie further on.
+    pub by: [u64; 2],
+}
+
+impl Shifted {
+    #[inline(always)]
+    fn bytes(&self) -> [usize; 2] {
+        let (src, dst) = self.unshifted.transfer().sizes();
+        [(self.by[0] as usize).wrapping_mul(src), (self.by[1] as usize).wrapping_mul(dst)]
+    }
+
+    /// The buffers for the unshifted plan, if it is to move `count` elements.
+    #[inline(always)]
+    pub fn buffers(
+        &self,
+        (src_buf, dst_buf): (*const c_void, *mut c_void),
+        count: u64,
+    ) -> Result<(*const u8, *mut u8)> {
+        // A rank with nothing to move often has no buffer.
+        if count > 0 {
+            argument::buffer(src_buf, "src_buf")?;
+            argument::buffer(dst_buf, "dst_buf")?;
+        }
+        let [src, dst] = self.bytes();
+        Ok((src_buf.cast::<u8>().wrapping_add(src), dst_buf.cast::<u8>().wrapping_add(dst)))
+    }
+
+    /// Calls `body` with the sides that it stands for.
+    fn with_sides<R>(&self, body: impl FnOnce(Sides) -> R) -> R {
+        let [src_by, dst_by] = self.by;
+        match self.unshifted.transfer().sides() {
+            Sides::Gather { src } => body(Sides::Gather { src: &src.moved(src_by) }),
+            Sides::Scatter { dst } => body(Sides::Scatter { dst: &dst.moved(dst_by) }),
+            Sides::Between { src, dst } => {
+                body(Sides::Between { src: &src.moved(src_by), dst: &dst.moved(dst_by) })
+            }
+        }
+    }
+
+    /// Gives it an id.
+    #[inline]
+    pub fn keep(self) -> Result<hid_t> {
+        let kept = Kept { plan: self, tags: [0; 2] };
+        PLANS.insert(kept).inspect(|_| counter::add(Counter::PlansBuilt, 1))
     }
 }
 
@@ -79,8 +129,7 @@ unsafe fn create(
 
 /// Makes a plan, and gives it an id.
 pub(super) fn keep(transfer: Transfer) -> Result<hid_t> {
-    let kept = Kept { plan: transfer.into(), tags: [0; 2] };
-    PLANS.insert(kept).inspect(|_| counter::add(Counter::PlansBuilt, 1))
+    Shifted { unshifted: transfer.into(), by: [0; 2] }.keep()
 }
 
 /// Makes a plan like `plan` for arrays that lie as `src` and `dst` say. Either may be null, to
@@ -92,14 +141,16 @@ pub unsafe extern "C" fn h5slab_plan_place(
     dst: *const h5slab_memory_t,
 ) -> hid_t {
     enter(c"h5slab_plan_place", -1, || {
-        let plan = PLANS.view(plan)?;
-        let (plan, packed) = (plan.transfer(), h5slab_memory_t::default());
+        let shifted = PLANS.view(plan)?;
+        let (plan, packed) = (shifted.unshifted.transfer(), h5slab_memory_t::default());
         // SAFETY: each is null or a struct whose pointers lead to their arrays.
         let memories = unsafe {
             let (src, dst) = (src.as_ref().unwrap_or(&packed), dst.as_ref().unwrap_or(&packed));
             Memories(Memory::new(src, "src"), Memory::new(dst, "dst"))
         };
-        memories.place(plan.sides(), plan.sizes(), |sides| keep(plan.between(sides)?))
+        shifted.with_sides(|sides| {
+            memories.place(sides, plan.sizes(), |sides| keep(plan.between(sides)?))
+        })
     })
 }
 
@@ -110,8 +161,8 @@ pub unsafe extern "C" fn h5slab_plan_get_info(
     info: *mut h5slab_plan_info_t,
 ) -> herr_t {
     enter(c"h5slab_plan_get_info", -1, || {
-        let plan = PLANS.view(plan)?;
-        let plan = plan.transfer();
+        let shifted = PLANS.view(plan)?;
+        let plan = shifted.unshifted.transfer();
         let (src_size, dst_size) = plan.sizes();
         let found = h5slab_plan_info_t {
             count: plan.count(),
@@ -132,9 +183,13 @@ pub unsafe extern "C" fn H5Dplan_run(
     src_buf: *const c_void,
     dst_buf: *mut c_void,
 ) -> herr_t {
-    // SAFETY: the caller's buffers hold the plan's two sides.
-    enter(c"H5Dplan_run", -1, || unsafe {
-        run_whole(&PLANS.view(plan)?.transfer(), src_buf, dst_buf)
+    enter(c"H5Dplan_run", -1, || {
+        let shifted = PLANS.view(plan)?;
+        let plan = shifted.unshifted.transfer();
+        let (src, dst) = shifted.buffers((src_buf, dst_buf), plan.count())?;
+        // SAFETY: the caller's buffers hold the plan's two sides.
+        unsafe { plan.run(src, dst)? };
+        Ok(0)
     })
 }
 
@@ -152,8 +207,8 @@ pub unsafe extern "C" fn H5Dplan_next(
     max_bytes: usize,
 ) -> hssize_t {
     enter(c"H5Dplan_next", -1, || {
-        let plan = PLANS.view(plan)?;
-        let plan = plan.transfer();
+        let shifted = PLANS.view(plan)?;
+        let plan = shifted.unshifted.transfer();
         argument::buffer(position, "position")?;
         // SAFETY: it is not null, so it points to the caller's counter.
         let first = unsafe { position.read() };
@@ -161,8 +216,7 @@ pub unsafe extern "C" fn H5Dplan_next(
         if count == 0 {
             return Ok(0);
         }
-        let (src, dst) =
-            (argument::buffer(src_buf, "src_buf")?, argument::buffer(dst_buf, "dst_buf")?);
+        let (src, dst) = shifted.buffers((src_buf, dst_buf), count)?;
         // SAFETY: the plan has these elements, and the caller's buffers hold them.
         let outcome = unsafe { plan.run_piece(src, dst, first, count) };
         let done = outcome.as_ref().map_or_else(|error| error.finished_elements(), |()| count);
@@ -186,8 +240,8 @@ pub unsafe extern "C" fn h5slab_plan_runs(
     runs: *mut h5slab_paired_run_t,
 ) -> hssize_t {
     enter(c"h5slab_plan_runs", -1, || {
-        let plan = PLANS.view(plan)?;
-        let plan = plan.transfer();
+        let shifted = PLANS.view(plan)?;
+        let plan = shifted.unshifted.transfer();
         argument::buffer(position, "position")?;
         argument::buffer(runs, "runs")?;
         if max_runs == 0 {
@@ -197,12 +251,21 @@ pub unsafe extern "C" fn h5slab_plan_runs(
         let first = unsafe { position.read() };
         let end = first + plan.elements_within(first, max_bytes)?;
         let (mut listed, mut next) = (0, first);
-        _ = plan.each_paired_run(first..end, |PairedRun { src_offset, dst_offset, count }| {
-            // SAFETY: `runs` has room for `max_runs`, and fewer are listed.
-            unsafe {
-                runs.add(listed).write(h5slab_paired_run_t { src_offset, dst_offset, count })
-            };
-            (listed, next) = (listed + 1, next + count);
+        let [src_by, dst_by] = shifted.bytes().map(|bytes| bytes as i64);
+        _ = plan.each_paired_row(first..end, |row| {
+            let (mut row, mut elements) = (row.runs(), 0);
+            let taken = row.len().min(max_runs - listed);
+            for (at, PairedRun { src_offset, dst_offset, count }) in
+                (listed..listed + taken).zip(&mut row)
+            {
+                let (src_offset, dst_offset) = (src_offset + src_by, dst_offset + dst_by);
+                // SAFETY: `runs` has room for `max_runs`, and fewer are listed.
+                unsafe {
+                    runs.add(at).write(h5slab_paired_run_t { src_offset, dst_offset, count })
+                };
+                elements += count;
+            }
+            (listed, next) = (listed + taken, next + elements);
             if listed < max_runs { Ok(()) } else { Err(()) }
         });
         // SAFETY: as for the read.
@@ -220,8 +283,8 @@ pub extern "C" fn h5slab_plan_count_runs(
     max_bytes: usize,
 ) -> hssize_t {
     enter(c"h5slab_plan_count_runs", -1, || {
-        let plan = PLANS.view(plan)?;
-        let plan = plan.transfer();
+        let shifted = PLANS.view(plan)?;
+        let plan = shifted.unshifted.transfer();
         let end = position + plan.elements_within(position, max_bytes)?;
         Ok(plan.count_paired_runs(position..end) as hssize_t)
     })
@@ -237,7 +300,14 @@ pub unsafe extern "C" fn h5slab_plan_describe(
     size: usize,
 ) -> hssize_t {
     enter(c"h5slab_plan_describe", -1, || {
-        let words = PLANS.view(plan)?.transfer().to_string();
+        let shifted = PLANS.view(plan)?;
+        let plan = match (&shifted.unshifted, shifted.by) {
+            (plan, [0, 0]) => plan.clone(),
+            (plan, _) => {
+                shifted.with_sides(|sides| plan.transfer().between(sides).map(Plan::from))?
+            }
+        };
+        let words = plan.transfer().to_string();
         if size > 0 {
             argument::buffer(text, "text")?;
             let start = words.bytes().take(size - 1).chain([0]);

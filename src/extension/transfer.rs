@@ -107,7 +107,7 @@ unsafe fn transfer(
 /// # Safety
 /// Each buffer is null or holds its side of `transfer`.
 #[inline(always)]
-pub(super) unsafe fn run_whole(
+unsafe fn run_whole(
     transfer: &Transfer,
     src_buf: *const c_void,
     dst_buf: *mut c_void,

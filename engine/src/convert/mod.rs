@@ -134,6 +134,16 @@ impl Conversion {
         matches!(self.steps, Steps::Copy)
     }
 
+    /// Whether both are one copy or one kernel. Other steps are not compared.
+    #[inline]
+    pub fn is_plainly(&self, other: &Self) -> bool {
+        match (&self.steps, &other.steps) {
+            (Steps::Copy, Steps::Copy) => self.src_size == other.src_size,
+            (Steps::Number(own), Steps::Number(other)) => own == other,
+            _ => false,
+        }
+    }
+
     /// Whether some bytes of a destination element keep their old value.
     #[inline]
     pub fn keeps_destination(&self) -> bool {

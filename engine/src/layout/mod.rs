@@ -102,6 +102,12 @@ impl Layout {
         Self::within(0, Node::run(count))
     }
 
+    /// The same elements, so much further on in the array, which must hold them.
+    pub fn moved(&self, by: u64) -> Self {
+        let (origin, end) = (self.origin.wrapping_add(by), self.end.wrapping_add(by));
+        Self { origin, end, ..self.clone() }
+    }
+
     /// The same offsets, in an array of as many elements.
     pub(crate) fn reshaped(self, dims: &[u64]) -> Self {
         Self { dims: SmallVec::from_slice(dims), ..self }

@@ -17,6 +17,65 @@ pub struct PairedRun {
     pub count: u64,
 }
 
+/// Runs of one length, evenly spaced on both sides.
+#[derive(Clone, Copy, Debug)]
+pub struct PairedRow {
+    start: Offsets,
+    count: u64,
+    step: Step,
+}
+
+impl PairedRow {
+    #[inline(always)]
+    pub fn runs(self) -> impl ExactSizeIterator<Item = PairedRun> {
+        (0..self.step.count).map(move |turn| {
+            let (src, dst) = self.step.after(self.start, turn as u64);
+            PairedRun { src_offset: src as i64, dst_offset: dst as i64, count: self.count }
+        })
+    }
+}
+
+/// Holds the last run back, since the next may continue it.
+struct Joiner<V> {
+    start: Offsets,
+    count: u64,
+    sizes: (usize, usize),
+    visit: V,
+}
+
+impl<E, V: FnMut(PairedRow) -> Result<(), E>> Joiner<V> {
+    #[inline(always)]
+    fn add(&mut self, at: Offsets, count: u64) -> Result<(), E> {
+        if at != after(self.start, self.count, self.sizes) {
+            self.close()?;
+            self.start = at;
+        }
+        self.count += count;
+        Ok(())
+    }
+
+    /// The runs of a nest's loop do not touch, so only the first and the last can join another.
+    #[inline(always)]
+    fn add_row(&mut self, at: Offsets, count: u64, step: Step) -> Result<(), E> {
+        self.add(at, count)?;
+        if step.count > 1 {
+            self.close()?;
+            let between = Step { count: step.count - 2, ..step };
+            (self.visit)(PairedRow { start: step.after(at, 1), count, step: between })?;
+            (self.start, self.count) = (step.after(at, step.count as u64 - 1), count);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn close(&mut self) -> Result<(), E> {
+        match std::mem::take(&mut self.count) {
+            0 => Ok(()),
+            count => (self.visit)(PairedRow { start: self.start, count, step: Step::ONCE }),
+        }
+    }
+}
+
 impl Transfer<'_> {
     /// Calls `visit` with the longest such stretches among `elements`, in order, until it fails. A
     /// packed side counts from the transfer's first element.
@@ -29,25 +88,35 @@ impl Transfer<'_> {
         elements: Range<u64>,
         mut visit: impl FnMut(PairedRun) -> Result<(), E>,
     ) -> Result<(), E> {
+        self.each_paired_row(elements, |row| row.runs().try_for_each(&mut visit))
+    }
+
+    /// [`Self::each_paired_run`], with evenly spaced runs together.
+    #[inline(always)]
+    pub fn each_paired_row<E>(
+        &self,
+        elements: Range<u64>,
+        visit: impl FnMut(PairedRow) -> Result<(), E>,
+    ) -> Result<(), E> {
         assert!(elements.end <= self.count, "the range lies within the transfer");
         if elements.is_empty() {
             return Ok(());
         }
-        let (mut open, mut end) = (PairedRun { src_offset: 0, dst_offset: 0, count: 0 }, (0, 0));
         let (sizes, mut left) = (self.sizes(), elements.clone());
-        let mut add = |at: Offsets, count: u64| {
-            if at != end {
-                let next = PairedRun { src_offset: at.0 as i64, dst_offset: at.1 as i64, count: 0 };
-                let closed = std::mem::replace(&mut open, next);
-                if closed.count > 0 {
-                    visit(closed)?;
-                }
-            }
-            (open.count, end) = (open.count + count, after(at, count, sizes));
-            Ok(())
-        };
+        let mut joiner = Joiner { start: (0, 0), count: 0, sizes, visit };
         if let Some(nest) = self.nest_in_order() {
-            nest.each_run(elements, sizes, add)?;
+            let (run, loops) = split_run(&nest.steps, sizes);
+            cut((loops, self.count), (nest.src, nest.dst), elements, |at, part| match part {
+                Part::Whole(loops, _) => loops.each_plane(at, |at| {
+                    let [inner, outer] = loops.plane();
+                    (0..outer.count as u64).try_for_each(|turn| {
+                        joiner.add_row(outer.after(at, turn), run as u64, inner)
+                    })
+                }),
+                Part::Within(Range { start, end }) => {
+                    joiner.add(after(at, start, sizes), end - start)
+                }
+            })?;
         } else {
             let side = |side: Option<_>| side.map(|it| (it, RunReader::new(it, elements.clone())));
             let mut sides = [side(self.src), side(self.dst)];
@@ -57,10 +126,10 @@ impl Transfer<'_> {
                 let count = src_count.min(dst_count);
                 sides.iter_mut().flatten().for_each(|(_, runs)| _ = runs.take(count));
                 left.start += count;
-                add((src, dst), count)?;
+                joiner.add((src, dst), count)?;
             }
         }
-        visit(open)
+        joiner.close()
     }
 
     /// How many runs [`Self::each_paired_run`] gives. It visits them only if the sides are unlike

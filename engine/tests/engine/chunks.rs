@@ -1,7 +1,7 @@
 //! Splitting by chunk, against dealing the elements out one by one.
 
 use crate::transfers::{Case, Dice, coordinates_of};
-use h5slab_engine::layout::{ChunkPiece, Layout, SplitError, split_by_chunks};
+use h5slab_engine::layout::{ChunkPiece, ChunkSide, Layout, SplitError, split_by_chunks};
 use h5slab_engine::notation::Dimension;
 use h5slab_engine::space::{Axis, Dataspace, Extent, PointOp, SetOp};
 use std::collections::{BTreeMap, BTreeSet};
@@ -66,7 +66,23 @@ fn check(file: &Case, memory: &Case, chunk: &[u64]) -> usize {
         let different = BTreeSet::from_iter(in_chunk).len() as u64;
         assert_eq!(piece.is_whole, different == inside, "{origin:?} of {context}");
     }
+    check_full_chunks(&file.layout, &memory.layout, chunk);
     pieces.iter().filter(|piece| piece.is_whole).count()
+}
+
+/// Those that give a start must differ in nothing else.
+fn check_full_chunks(file: &Layout, memory: &Layout, chunk: &[u64]) -> usize {
+    let (mut split, mut models, mut found) =
+        (split_by_chunks(file, memory, chunk).unwrap(), [None, None], 0);
+    while split.advance().unwrap() {
+        for side in [ChunkSide::Chunk, ChunkSide::Memory] {
+            let Some(start) = split.start_of_full(side) else { continue };
+            let moved = offsets(&split.layout(side).unwrap().moved(start.wrapping_neg()));
+            assert_eq!(*models[side as usize].get_or_insert_with(|| moved.clone()), moved);
+            found += 1;
+        }
+    }
+    found
 }
 
 #[test]
@@ -169,6 +185,17 @@ fn a_cube_without_a_corner_is_split_without_visiting_its_runs() {
         assert_eq!(whole, [false, true, true, true, true, true, true, true]);
         assert_eq!(pieces[0].in_memory.count(), (size / 2).pow(3) - 1);
     }
+}
+
+#[test]
+fn full_chunks_are_known_to_lie_alike() {
+    let mut cube = Dataspace::simple(&[66; 3]).unwrap();
+    let whole = Layout::of(cube.snapshot().unwrap()).unwrap();
+    cube.select_hyperslab(SetOp::NotB, &[Axis::interval(0, 1); 3]).unwrap();
+    let cut = Layout::of(cube.snapshot().unwrap()).unwrap();
+    assert_eq!(check_full_chunks(&whole, &whole, &[16; 3]), 2 * 64);
+    assert_eq!(check_full_chunks(&cut, &cut, &[16; 3]), 2 * 63);
+    assert_eq!(check_full_chunks(&cut, &Layout::contiguous(cut.count()), &[16; 3]), 63);
 }
 
 #[test]

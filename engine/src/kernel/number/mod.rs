@@ -34,7 +34,7 @@ use super::{Block, DefaultFloats, List, Pattern, Simd, Step};
 use crate::datatype::{Machine, Number};
 
 /// Which sides have their bytes in the reverse of the CPU's order.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Swaps {
     src: bool,
     dst: bool,
@@ -72,6 +72,12 @@ pub struct NumberKernel {
     swaps: Swaps,
     numbers: (Number, Number),
     simd: Simd,
+}
+
+impl PartialEq for NumberKernel {
+    fn eq(&self, other: &Self) -> bool {
+        (self.swaps, self.numbers, self.simd) == (other.swaps, other.numbers, other.simd)
+    }
 }
 
 impl NumberKernel {

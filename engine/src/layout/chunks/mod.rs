@@ -65,6 +65,8 @@ pub struct ChunkSplit {
     arrays: Arrays,
     chunk: Chunk,
     way: Box<dyn Way>,
+    /// Whether the file has no list of points.
+    is_in_order: bool,
 }
 
 trait Way: Send {
@@ -73,6 +75,11 @@ trait Way: Send {
 
     /// The current chunk's elements, in the order of the selections.
     fn place(&self, at: (&Arrays, &Chunk), side: ChunkSide) -> Result<Placed, OutOfMemory>;
+
+    /// Where the current chunk starts in memory, if all full chunks lie there alike.
+    fn start_when_full(&self, _: &Chunk) -> Option<u64> {
+        None
+    }
 
     /// It has not advanced yet.
     fn chunks_at_most(&self, arrays: &Arrays) -> Result<u64, OutOfMemory>;
@@ -99,7 +106,12 @@ pub fn split_by_chunks(
     } else {
         Box::new(listed::Listed::<super::irregular::Sequence>::new(file, memory, &arrays)?)
     };
-    Ok(ChunkSplit { chunk: Chunk::before_any(&arrays), arrays, way })
+    Ok(ChunkSplit {
+        chunk: Chunk::before_any(&arrays),
+        arrays,
+        way,
+        is_in_order: !file.has_points(),
+    })
 }
 
 /// `None` if there are so few runs, beyond those that the layouts list, that it is quicker to deal
@@ -148,6 +160,17 @@ impl ChunkSplit {
         };
         let (origin, root) = self.way.place((&self.arrays, &self.chunk), side)?;
         Ok(Layout::new(origin, root, Dims::from_slice(dims), elements))
+    }
+
+    /// Where that layout starts, if every element of the chunk is selected once. Any two that have an
+    /// answer differ in nothing else.
+    #[inline]
+    pub fn start_of_full(&self, side: ChunkSide) -> Option<u64> {
+        let is_full = self.chunk.count == self.arrays.chunk_elements && self.is_in_order;
+        match side {
+            ChunkSide::Chunk => is_full.then_some(0),
+            ChunkSide::Memory => self.way.start_when_full(&self.chunk).filter(|_| is_full),
+        }
     }
 
     /// For a split that has not advanced yet.

@@ -92,6 +92,16 @@ impl Way for Regular {
         Ok(placed)
     }
 
+    fn start_when_full(&self, _: &Chunk) -> Option<u64> {
+        self.dimensions.iter().try_fold(self.memory_origin, |start, along| {
+            match along.in_memory[..] {
+                [] => Some(start),
+                [Loop { stride, .. }] => Some(start + along.numbers.start * stride),
+                _ => None,
+            }
+        })
+    }
+
     fn chunks_at_most(&self, _: &Arrays) -> Result<u64, OutOfMemory> {
         Ok(self.dimensions.iter().map(Dimension::chunks_at_most).product())
     }

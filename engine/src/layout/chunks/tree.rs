@@ -246,6 +246,14 @@ impl Way for Tree {
         }
     }
 
+    fn start_when_full(&self, chunk: &Chunk) -> Option<u64> {
+        let Memory::Alike { start, pitches } = &self.memory else { return None };
+        let mut along = chunk.origin.iter().zip(self.root.hull()).zip(pitches);
+        along.try_fold(*start, |start, ((at, hull), pitch)| {
+            Some(start + at.checked_sub(hull.first)? * pitch)
+        })
+    }
+
     fn chunks_at_most(&self, arrays: &Arrays) -> Result<u64, OutOfMemory> {
         let levels = self.levels.iter().map(|_| Level::default()).collect();
         let (root, memory) = (self.root.clone(), Memory::Line { start: 0, stride: 1 });
