@@ -23,10 +23,10 @@ static void choose(piece_t *piece) {
         for (int i = 0; i < 120; i++) list[i] = 5 + random_below(12);
         with_points(piece->space, 60, list);
     } else {
-        /* HDF5 can go wrong in a union of two hyperslabs with strides. */
-        for (size_t step = random_below(3); step < 3; step++)
+        /* HDF5 can go wrong in a union that has strides. */
+        for (size_t boxes = 1 + random_below(3), step = 0; step < boxes; step++)
             CHECK_OK(H5Sselect_hyperslab(piece->space, H5S_SELECT_OR, DIMS(random_below(8), random_below(8)),
-                                         step < 2 ? NULL : DIMS(1 + random_below(2), 1 + random_below(2)),
+                                         boxes > 1 ? NULL : DIMS(1 + random_below(2), 1 + random_below(2)),
                                          DIMS(1 + random_below(8), 1 + random_below(8)), NULL));
         with_offset(piece->space, (hssize_t[]){(hssize_t)random_below(2), 1});
     }

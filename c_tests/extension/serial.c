@@ -159,7 +159,7 @@ static void any_selection_and_conversion(void) { for_each_case(9, 471, check_cas
 static void many_batches_of_strings(void) {
     enum { COUNT = 9000 };
     static char *written[COUNT], *read[COUNT], fixed[COUNT][8];
-    hid_t short_text = H5Tcopy(text);
+    hid_t short_text = H5Tcopy(H5T_C_S1);
     H5Tset_size(short_text, 8);
     for (int i = 0; i < COUNT; i++) sprintf(written[i] = fixed[i], "%d", i * i % 99991);
     for (int is_fixed = 0; is_fixed < 2; is_fixed++) {

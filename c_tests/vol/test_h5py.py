@@ -90,7 +90,7 @@ def reopening(file):
 
 def groups(file):
     file.create_group("run")["a/b/x"] = [1, 2, 3]
-    found = [name in file for name in ("run", "run/a/b/x", "/run/a", "x", "run/c/d")]
+    found = ["run" in file, "x" in file, "x" in file["run/a/b"], file.id.links.exists(b"/run/a/b")]
     return [file["run/a"]["b/x"][...], np.array(found)]
 
 
