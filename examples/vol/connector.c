@@ -104,6 +104,9 @@ static herr_t file_specific(void *object, H5VL_file_specific_args_t *args, hid_t
     switch (args->op_type) {
     case H5VL_FILE_FLUSH:
         return 0;
+    case H5VL_FILE_REOPEN:
+        *args->args.reopen.file = object;
+        return 0;
     case H5VL_FILE_IS_ACCESSIBLE:
         *args->args.is_accessible.accessible = *find_file(args->args.is_accessible.filename) != NULL;
         return 0;
@@ -121,13 +124,17 @@ static node_t *node_at(void *object, const H5VL_loc_params_t *location) {
     return location->obj_type == H5I_FILE ? &((file_t *)object)->root : object;
 }
 
+/* HDF5 passes a bad access property list on. */
+static bool is_bad_list(hid_t list) { return list < 0 && FAILURE("the property list is invalid"); }
+
 static void *group_create(void *object, const H5VL_loc_params_t *location, const char *name,
                           hid_t lcpl, hid_t gcpl, hid_t gapl, hid_t dxpl, void **request) {
-    return names_create(node_at(object, location), name, lcpl, NULL);
+    return is_bad_list(gapl) ? NULL : names_create(node_at(object, location), name, lcpl, NULL);
 }
 
 static void *group_open(void *object, const H5VL_loc_params_t *location, const char *name,
                         hid_t gapl, hid_t dxpl, void **request) {
+    if (is_bad_list(gapl)) return NULL;
     node_t *node = names_find(node_at(object, location), name);
     return node && !node->store ? node : NO_OBJECT("there is no group \"%s\"", name);
 }
@@ -135,7 +142,7 @@ static void *group_open(void *object, const H5VL_loc_params_t *location, const c
 static void *dataset_create(void *object, const H5VL_loc_params_t *location, const char *name,
                             hid_t lcpl, hid_t type, hid_t space, hid_t dcpl, hid_t dapl, hid_t dxpl,
                             void **request) {
-    store_t *store = store_create(type, space, dcpl);
+    store_t *store = is_bad_list(dapl) ? NULL : store_create(type, space, dcpl);
     node_t *node = store ? names_create(node_at(object, location), name, lcpl, store) : NULL;
     if (store && !node) KEEPING_ERRORS(store_destroy(store));
     return node;
@@ -143,6 +150,7 @@ static void *dataset_create(void *object, const H5VL_loc_params_t *location, con
 
 static void *dataset_open(void *object, const H5VL_loc_params_t *location, const char *name,
                           hid_t dapl, hid_t dxpl, void **request) {
+    if (is_bad_list(dapl)) return NULL;
     node_t *node = names_find(node_at(object, location), name);
     return node && node->store ? node : NO_OBJECT("there is no dataset \"%s\"", name);
 }
@@ -272,8 +280,8 @@ static const H5VL_class_t connector = {
     .value = 410, /* HDF5 keeps 256 to 511 for testing. */
     .name = "h5slab_memory",
     .cap_flags = H5VL_CAP_FLAG_FILE_BASIC | H5VL_CAP_FLAG_GROUP_BASIC |
-                 H5VL_CAP_FLAG_DATASET_BASIC | H5VL_CAP_FLAG_FILL_VALUES |
-                 H5VL_CAP_FLAG_STORAGE_SIZE,
+                 H5VL_CAP_FLAG_DATASET_BASIC | H5VL_CAP_FLAG_DATASET_MORE |
+                 H5VL_CAP_FLAG_FILL_VALUES | H5VL_CAP_FLAG_STORAGE_SIZE,
     .terminate = terminate,
     .file_cls = {.create = file_create,
                  .open = file_open,
