@@ -403,7 +403,28 @@ static void the_tables_of_ids_cannot_grow(void) {
     CHECK_EQ(count_of("open_ids"), 0);
 }
 
+static void a_fill_of_repeated_points_leaks_nothing(void) {
+    static hsize_t again[10000];
+    const char *word = "fill";
+    char *filled[3];
+    hid_t text = H5Tcopy(H5T_C_S1);
+    for (size_t i = 0; i < LENGTH(again); i++) again[i] = i * i % 7 % 3;
+    hid_t points = with_points(SPACE(3), LENGTH(again), again), all = SPACE(3);
+    CHECK_OK(H5Tset_size(text, H5T_VARIABLE));
+    long blocks = 0;
+    /* The first round leaves what the ids keep. */
+    for (int round = 0; round < 2; round++) {
+        blocks = live_blocks;
+        CHECK_OK(H5Dfill(&word, text, filled, text, points));
+        CHECK(!strcmp(filled[0], word) && !strcmp(filled[1], word) && !strcmp(filled[2], word));
+        CHECK_OK(H5Treclaim(text, all, H5P_DEFAULT, filled));
+    }
+    CHECK_EQ(live_blocks, blocks);
+    CHECK_OK(H5Tclose(text));
+}
+
 int main(void) {
+    RUN(a_fill_of_repeated_points_leaks_nothing);
     RUN(selections);
     RUN(types);
     RUN(errors);

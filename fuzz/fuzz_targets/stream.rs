@@ -16,7 +16,7 @@ fn seal(bytes: &mut [u8]) -> Option<usize> {
     let of_values = hash(bytes.get(values..size - 4)?);
     bytes[size - 4..].copy_from_slice(&of_values.to_le_bytes());
     // An odd last byte of the size lets a stream claim more than it has.
-    if bytes[15] % 2 == 0 {
+    if bytes[15].is_multiple_of(2) {
         bytes[8..16].copy_from_slice(&(size as u64).to_le_bytes());
     }
     for (covered, at) in [(36..values, 28), (0..32, 32)] {

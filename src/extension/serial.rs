@@ -23,7 +23,7 @@ struct Shared(Arc<Mutex<Stream>>);
 
 enum Stream {
     Writing(Encoder),
-    Reading(Decoder, Destination),
+    Reading(Box<Decoder>, Destination),
     /// Its elements have been delivered.
     Read,
     Failed,
@@ -176,7 +176,7 @@ pub unsafe extern "C" fn h5slab_deserialize_open(
             Library::datatype(type_id).map_err(|failure| failure.about("type_id"))?.clone();
         // SAFETY: the caller's promise.
         let (layout, callbacks) = unsafe { selected((space, buf, target.size()), false, options)? };
-        let decoder = Decoder::new(layout.count(), target, max_memory);
+        let decoder = Box::new(Decoder::new(layout.count(), target, max_memory));
         let buffer = buf.cast();
         keep(Stream::Reading(decoder, Destination { layout, buffer, type_id, callbacks }))
     })

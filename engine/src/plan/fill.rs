@@ -34,7 +34,18 @@ pub unsafe fn fill(
                 let mut original = zeros(conversion.src_size())?;
                 original.as_mut_ptr().copy_from_nonoverlapping(value, original.len());
                 scatter_repeated(&copy, &element, array)?;
-                scatter_repeated(&Transfer::new(sides, conversion, hooks, simd)?, &original, array)
+                let (end, all) = (copy.ends(std::ptr::null(), array, 0).1, 0..layout.count());
+                if all.is_empty() {
+                    return Ok(());
+                }
+                end.each_run(all, |run, len| {
+                    (0..len as usize).map(|at| run.add(at * end.size)).try_for_each(|element| {
+                        // It is empty, unless it is a point that has come before.
+                        conversion.discard(element, 1, hooks);
+                        let converted = conversion.run(original.as_ptr(), element, 1, hooks);
+                        converted.map_err(|stopped| PlanError::stopped(0, stopped))
+                    })
+                })
             }
             Some(value) => {
                 let converted = conversion.run(value, element.as_mut_ptr(), 1, hooks);

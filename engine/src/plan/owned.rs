@@ -4,6 +4,7 @@ use super::end::End;
 use super::walk::Walk;
 use super::{Moved, PlanError, Sides, Transfer};
 use crate::convert::Stopped;
+use crate::layout::Layout;
 use crate::memory::{OutOfMemory, TryGrow, vec_for};
 use std::ops::Range;
 
@@ -36,7 +37,7 @@ impl Transfer<'_> {
     #[inline(always)]
     pub(super) fn may_allocate_twice(&self) -> bool {
         self.element.conversion.is_some_and(|conversion| conversion.allocates())
-            && self.dst.is_some_and(|dst| dst.distinct().ok() != Some(dst.count()))
+            && self.dst.is_some_and(Layout::has_points)
     }
 
     /// [`Self::run`] for a scatter. A conversion that stops leaves the destination as it was.

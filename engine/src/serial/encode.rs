@@ -180,12 +180,13 @@ fn given_by(src: &Datatype, target: &Datatype) -> Result<Datatype> {
 /// The parts of the selected elements, converted a batch at a time.
 struct Values {
     gather: Plan,
-    conversion: Conversion,
+    /// The conversion, if its results own data.
+    owner: Option<Conversion>,
     hooks: Hooks,
     buffer: *const u8,
     gathered: u64,
     batch: Vec<u8>,
-    /// How many elements of the batch own their data.
+    /// How many elements of the batch have been converted.
     held: usize,
     walk: Walk,
 }
@@ -203,8 +204,9 @@ impl Values {
         let owns = conversion.allocates() && datatype.holds_pointers();
         let most = (BATCH_BYTES / size).clamp(1, if owns { OWNING_BATCH } else { usize::MAX });
         let batch = filled(0, most.min(src.count() as usize) * size)?;
-        let (gather, conversion, hooks) = (gather.into(), conversion.clone(), hooks.clone());
-        Ok(Self { gather, conversion, hooks, buffer, gathered: 0, batch, held: 0, walk })
+        let (gather, owner, hooks) =
+            (gather.into(), owns.then(|| conversion.clone()), hooks.clone());
+        Ok(Self { gather, owner, hooks, buffer, gathered: 0, batch, held: 0, walk })
     }
 
     /// A length, if the part has one, and its bytes. They last until the next call.
@@ -254,9 +256,10 @@ impl Values {
     }
 
     fn release(&mut self) {
-        let held = std::mem::take(&mut self.held);
-        // SAFETY: the conversion made these elements, with these hooks.
-        unsafe { self.conversion.discard(self.batch.as_mut_ptr(), held, &self.hooks) }
+        if let (Some(owner), held) = (&self.owner, std::mem::take(&mut self.held)) {
+            // SAFETY: it made these elements, with these hooks.
+            unsafe { owner.discard(self.batch.as_mut_ptr(), held, &self.hooks) }
+        }
     }
 }
 

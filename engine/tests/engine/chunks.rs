@@ -177,13 +177,13 @@ fn a_few_boxes_pair_up_with_memory_of_any_kind() {
 fn a_cube_without_a_corner_is_split_without_visiting_its_runs() {
     let size = 1 << 20;
     let mut cube = Dataspace::simple(&[size; 3]).unwrap();
-    cube.select_hyperslab(SetOp::NotB, &[Axis::interval(0, 1); 3]).unwrap();
+    cube.select_hyperslab(SetOp::NotB, &[Axis::interval(0, 2); 3]).unwrap();
     let file = Layout::of(cube.snapshot().unwrap()).unwrap();
     for memory in [&file, &Layout::contiguous(file.count())] {
         let pieces = split(&file, memory, &[size / 2; 3]);
         let whole: Vec<bool> = pieces.iter().map(|piece| piece.is_whole).collect();
         assert_eq!(whole, [false, true, true, true, true, true, true, true]);
-        assert_eq!(pieces[0].in_memory.count(), (size / 2).pow(3) - 1);
+        assert_eq!(pieces[0].in_memory.count(), (size / 2).pow(3) - 8);
     }
 }
 
@@ -191,7 +191,7 @@ fn a_cube_without_a_corner_is_split_without_visiting_its_runs() {
 fn full_chunks_are_known_to_lie_alike() {
     let mut cube = Dataspace::simple(&[66; 3]).unwrap();
     let whole = Layout::of(cube.snapshot().unwrap()).unwrap();
-    cube.select_hyperslab(SetOp::NotB, &[Axis::interval(0, 1); 3]).unwrap();
+    cube.select_hyperslab(SetOp::NotB, &[Axis::interval(0, 2); 3]).unwrap();
     let cut = Layout::of(cube.snapshot().unwrap()).unwrap();
     assert_eq!(check_full_chunks(&whole, &whole, &[16; 3]), 2 * 64);
     assert_eq!(check_full_chunks(&cut, &cut, &[16; 3]), 2 * 63);
