@@ -3,7 +3,7 @@
 use super::{Moved, PlanError, Sides, Transfer};
 use crate::convert::{Conversion, Hooks};
 use crate::kernel::{Simd, StageOf};
-use crate::layout::Layout;
+use crate::layout::{Layout, Strides};
 use crate::memory::vec_for;
 use smallvec::SmallVec;
 
@@ -34,18 +34,14 @@ pub unsafe fn fill(
                 let mut original = zeros(conversion.src_size())?;
                 original.as_mut_ptr().copy_from_nonoverlapping(value, original.len());
                 scatter_repeated(&copy, &element, array)?;
-                let (end, all) = (copy.ends(std::ptr::null(), array, 0).1, 0..layout.count());
-                if all.is_empty() {
-                    return Ok(());
-                }
-                end.each_run(all, |run, len| {
-                    (0..len as usize).map(|at| run.add(at * end.size)).try_for_each(|element| {
-                        // It is empty, unless it is a point that has come before.
-                        conversion.discard(element, 1, hooks);
-                        let converted = conversion.run(original.as_ptr(), element, 1, hooks);
-                        converted.map_err(|stopped| PlanError::stopped(0, stopped))
-                    })
-                })
+                // In one piece, so that a repeated point frees what it got before.
+                let (elements, size) = (layout.count(), original.len());
+                let everywhere = Strides { dims: &[elements], strides: Some(&[0]), size };
+                let src = &Layout::contiguous(elements)
+                    .placed(&everywhere, false)
+                    .map_err(|_| PlanError::TooLarge { elements, size })?;
+                Transfer::new(Sides::Between { src, dst: layout }, conversion, hooks, simd)?
+                    .run(original.as_ptr(), array)
             }
             Some(value) => {
                 let converted = conversion.run(value, element.as_mut_ptr(), 1, hooks);
