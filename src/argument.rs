@@ -1,6 +1,7 @@
 //! Turns C's pointer arguments into references, refusing null.
 
 use crate::failure::{Failure, Result};
+use core::ffi::c_void;
 
 #[cold]
 pub fn null(name: &str) -> Failure {
@@ -11,6 +12,21 @@ pub fn null(name: &str) -> Failure {
 #[inline]
 pub fn buffer<T>(pointer: *const T, name: &str) -> Result<*mut u8> {
     if pointer.is_null() { Err(null(name)) } else { Ok(pointer.cast_mut().cast()) }
+}
+
+/// The `src_buf` and `dst_buf` of a call that moves `count` elements. A rank with nothing to move
+/// often has no buffer.
+#[inline(always)]
+pub fn buffers(
+    src_buf: *const c_void,
+    dst_buf: *mut c_void,
+    count: u64,
+) -> Result<(*const u8, *mut u8)> {
+    if count > 0 {
+        buffer(src_buf, "src_buf")?;
+        buffer(dst_buf, "dst_buf")?;
+    }
+    Ok((src_buf.cast(), dst_buf.cast()))
 }
 
 /// # Safety

@@ -51,13 +51,9 @@ impl Shifted {
         (src_buf, dst_buf): (*const c_void, *mut c_void),
         count: u64,
     ) -> Result<(*const u8, *mut u8)> {
-        // A rank with nothing to move often has no buffer.
-        if count > 0 {
-            argument::buffer(src_buf, "src_buf")?;
-            argument::buffer(dst_buf, "dst_buf")?;
-        }
-        let [src, dst] = self.bytes();
-        Ok((src_buf.cast::<u8>().wrapping_add(src), dst_buf.cast::<u8>().wrapping_add(dst)))
+        let (src, dst) = argument::buffers(src_buf, dst_buf, count)?;
+        let [src_by, dst_by] = self.bytes();
+        Ok((src.wrapping_add(src_by), dst.wrapping_add(dst_by)))
     }
 
     /// Calls `body` with the sides that it stands for.

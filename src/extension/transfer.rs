@@ -112,12 +112,8 @@ unsafe fn run_whole(
     src_buf: *const c_void,
     dst_buf: *mut c_void,
 ) -> Result<herr_t> {
-    // A rank with nothing to move often has no buffer.
-    if transfer.count() > 0 {
-        let (src, dst) =
-            (argument::buffer(src_buf, "src_buf")?, argument::buffer(dst_buf, "dst_buf")?);
-        // SAFETY: the same contract.
-        unsafe { transfer.run(src, dst)? };
-    }
+    let (src, dst) = argument::buffers(src_buf, dst_buf, transfer.count())?;
+    // SAFETY: the same contract.
+    unsafe { transfer.run(src, dst)? };
     Ok(0)
 }
