@@ -66,8 +66,6 @@ pub unsafe extern "C" fn h5slab_split_by_chunk(
 /// What a chunk's `piece` points to.
 struct Split {
     chunks: ChunkSplit,
-    /// Whether each [`ChunkSide`] is a list of points.
-    has_points: [bool; 2],
     /// For each pair of sides.
     models: Mutex<[[Option<Model>; 3]; 3]>,
 }
@@ -91,11 +89,7 @@ fn split(file_space: hid_t, mem_space: hid_t, chunk_dims: &[u64]) -> Result<Spli
             SplitError::OutOfMemory(error) => error.into(),
             _ => Failure::bad_value(error),
         })?;
-        Ok(Split {
-            chunks,
-            has_points: [file, memory].map(Layout::has_points),
-            models: Default::default(),
-        })
+        Ok(Split { chunks, models: Default::default() })
     })
 }
 
@@ -194,8 +188,7 @@ pub unsafe extern "C" fn h5slab_chunk_space(chunk: *const h5slab_chunk_t, side: 
         let Some(side) = side_of(side, "side")? else {
             return Library::create_space(&[split.chunks.chunk().count]);
         };
-        let layout = split.chunks.layout(side)?;
-        Library::create_selection(layout.selection(split.has_points[side as usize])?)
+        Library::create_selection(split.chunks.selection(side)?)
     })
 }
 

@@ -10,7 +10,7 @@ use super::Layout;
 use super::lower::Placed;
 use crate::memory::OutOfMemory;
 use crate::notation::Dimension;
-use crate::space::SpaceError;
+use crate::space::{Dataspace, SpaceError};
 use smallvec::SmallVec;
 
 type Dims = SmallVec<[u64; 4]>;
@@ -65,8 +65,8 @@ pub struct ChunkSplit {
     arrays: Arrays,
     chunk: Chunk,
     way: Box<dyn Way>,
-    /// Whether the file has no list of points.
-    is_in_order: bool,
+    /// Whether the selection of each [`ChunkSide`] is a list of points.
+    has_points: [bool; 2],
 }
 
 trait Way: Send {
@@ -76,7 +76,7 @@ trait Way: Send {
     /// The current chunk's elements, in the order of the selections.
     fn place(&self, at: (&Arrays, &Chunk), side: ChunkSide) -> Result<Placed, OutOfMemory>;
 
-    /// Where the current chunk starts in memory, if all full chunks lie there alike.
+    /// Where the current chunk, which is full, starts in memory, if all full chunks lie there alike.
     fn start_when_full(&self, _: &Chunk) -> Option<u64> {
         None
     }
@@ -110,7 +110,7 @@ pub fn split_by_chunks(
         chunk: Chunk::before_any(&arrays),
         arrays,
         way,
-        is_in_order: !file.has_points(),
+        has_points: [file, memory].map(Layout::has_points),
     })
 }
 
@@ -166,11 +166,19 @@ impl ChunkSplit {
     /// answer differ in nothing else.
     #[inline]
     pub fn start_of_full(&self, side: ChunkSide) -> Option<u64> {
-        let is_full = self.chunk.count == self.arrays.chunk_elements && self.is_in_order;
-        match side {
-            ChunkSide::Chunk => is_full.then_some(0),
-            ChunkSide::Memory => self.way.start_when_full(&self.chunk).filter(|_| is_full),
+        let is_in_order = !self.has_points[ChunkSide::Chunk as usize];
+        if !is_in_order || self.chunk.count != self.arrays.chunk_elements {
+            return None;
         }
+        match side {
+            ChunkSide::Chunk => Some(0),
+            ChunkSide::Memory => self.way.start_when_full(&self.chunk),
+        }
+    }
+
+    /// That layout as a dataspace, with points if the side has them.
+    pub fn selection(&self, side: ChunkSide) -> Result<Dataspace, SpaceError> {
+        self.layout(side)?.selection(self.has_points[side as usize])
     }
 
     /// For a split that has not advanced yet.

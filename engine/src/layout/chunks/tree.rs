@@ -248,10 +248,8 @@ impl Way for Tree {
 
     fn start_when_full(&self, chunk: &Chunk) -> Option<u64> {
         let Memory::Alike { start, pitches } = &self.memory else { return None };
-        let mut along = chunk.origin.iter().zip(self.root.hull()).zip(pitches);
-        along.try_fold(*start, |start, ((at, hull), pitch)| {
-            Some(start + at.checked_sub(hull.first)? * pitch)
-        })
+        let along = chunk.origin.iter().zip(self.root.hull()).zip(pitches);
+        Some(start + along.map(|((at, hull), pitch)| (at - hull.first) * pitch).sum::<u64>())
     }
 
     fn chunks_at_most(&self, arrays: &Arrays) -> Result<u64, OutOfMemory> {
