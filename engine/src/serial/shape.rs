@@ -5,6 +5,8 @@
 use super::{Result, SerialError};
 use crate::datatype::{Class, Datatype, MAX_DEPTH, Reference};
 use crate::memory::{TryGrow, vec_for};
+use Found::{Bytes, Sequence, Text};
+use Part::Leaf;
 
 /// An index into the shapes of one type.
 pub type ShapeId = usize;
@@ -23,22 +25,20 @@ pub struct Shape {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Part {
-    Bytes(usize),
-    Text,
-    Sequence(ShapeId),
+    Leaf(Found),
     Array(ShapeId, usize),
 }
 
 impl Shape {
     /// Whether it is the same in memory and in a stream.
     pub fn is_plain(&self) -> bool {
-        self.parts == [(0, Part::Bytes(self.size))]
+        self.parts == [(0, Leaf(Bytes(self.size)))]
     }
 
     fn push(&mut self, offset: usize, part: Part, least: usize) -> Result<()> {
         self.least += least;
         match (self.parts.last_mut(), part) {
-            (Some((start, Part::Bytes(len))), Part::Bytes(more)) if *start + *len == offset => {
+            (Some((start, Leaf(Bytes(len)))), Leaf(Bytes(more))) if *start + *len == offset => {
                 *len += more
             }
             _ => self.parts.try_push((offset, part))?,
@@ -48,7 +48,7 @@ impl Shape {
 }
 
 /// What lies at an address that a walk has come to.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Found {
     Bytes(usize),
     Text,
@@ -101,7 +101,7 @@ impl Walk {
             let frame = self.frames.last_mut()?;
             let shape = &self.shapes[frame.shape];
             if shape.is_plain() {
-                let all = (frame.element, Found::Bytes(frame.left * shape.size));
+                let all = (frame.element, Bytes(frame.left * shape.size));
                 self.frames.pop();
                 return Some(all);
             }
@@ -116,9 +116,7 @@ impl Walk {
                 }
             }
             match part {
-                Part::Bytes(len) => return Some((address, Found::Bytes(len))),
-                Part::Text => return Some((address, Found::Text)),
-                Part::Sequence(item) => return Some((address, Found::Sequence(item))),
+                Leaf(found) => return Some((address, found)),
                 Part::Array(item, count) => self.enter(item, address, count),
             }
         }
@@ -145,14 +143,14 @@ impl Walk {
             Class::Reference(Reference::Any) => {
                 Err(SerialError::Unsupported("an H5T_STD_REF, which only its library can copy"))
             }
-            Class::VariableString(_) => shape.push(offset, Part::Text, 1),
+            Class::VariableString(_) => shape.push(offset, Leaf(Text), 1),
             Class::Sequence(item) => {
-                shape.push(offset, Part::Sequence(self.add_shape(item, base)?), 1)
+                shape.push(offset, Leaf(Sequence(self.add_shape(item, base)?)), 1)
             }
             Class::Array(array) => {
                 let id = self.add_shape(&array.element, base)?;
                 let (item, count) = (self.shape(id), size / array.element.size());
-                let part = if item.is_plain() { Part::Bytes(size) } else { Part::Array(id, count) };
+                let part = if item.is_plain() { Leaf(Bytes(size)) } else { Part::Array(id, count) };
                 shape.push(offset, part, item.least * count)
             }
             Class::Compound(compound) if compound.members().is_empty() => {
@@ -166,7 +164,7 @@ impl Walk {
                 let target = target.map(|target| &target.datatype);
                 self.add_parts(shape, offset + member.offset, &member.datatype, target)
             }),
-            _ => shape.push(offset, Part::Bytes(size), size),
+            _ => shape.push(offset, Leaf(Bytes(size)), size),
         }
     }
 }
