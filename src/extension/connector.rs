@@ -1,6 +1,7 @@
 //! What a connector asks about the types and spaces of a read or write, before it moves data.
 
 use super::abi::{H5SLAB_CONVERTS, H5SLAB_DST_POINTERS, H5SLAB_KEEPS_DST, H5SLAB_SRC_POINTERS};
+use super::resolve::described_layout_of;
 use crate::abi::{H5S_ALL, H5S_BLOCK, herr_t, hid_t};
 use crate::failure::{Cause, Failure, Result};
 use crate::host::{Host, enter};
@@ -75,14 +76,10 @@ fn resolve_spaces(
     if file_space == H5S_BLOCK {
         return Err(Failure::bad_value("file_space is H5S_BLOCK, which only mem_space can be"));
     }
-    let layout =
-        |space, name| Library::described_layout(space).map_err(|failure| failure.about(name));
-    let given = |space, name| match space {
-        H5S_ALL | H5S_BLOCK => Ok(None),
-        _ => layout(space, name).map(Some),
-    };
-    let dataset = layout(dataset_space, "dataset_space")?;
-    let (memory, file) = (given(mem_space, "mem_space")?, given(file_space, "file_space")?);
+    let dataset = Library::described_layout(dataset_space)
+        .map_err(|failure| failure.about("dataset_space"))?;
+    let memory = described_layout_of(mem_space, "mem_space")?;
+    let file = described_layout_of(file_space, "file_space")?;
     let count = dataset
         .check_request(memory.as_deref(), file.as_deref())
         .map_err(|error| Failure::new(Cause::Dataspace, error))?;

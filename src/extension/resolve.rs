@@ -118,17 +118,25 @@ fn layout_of(space: hid_t, name: &str) -> Result<Option<impl Deref<Target = Layo
     }
 }
 
+/// [`layout_of`] for a call that moves no data.
+pub fn described_layout_of(
+    space: hid_t,
+    name: &str,
+) -> Result<Option<impl Deref<Target = Layout> + use<>>> {
+    match space {
+        H5S_ALL | H5S_BLOCK => Ok(None),
+        _ => Library::described_layout(space).map(Some).map_err(|failure| failure.about(name)),
+    }
+}
+
 /// [`with_sides`] for a call that moves no data, with the names of its arguments.
 pub fn with_described_sides<R>(
     (src_space, src_name): (hid_t, &str),
     (dst_space, dst_name): (hid_t, &str),
     body: impl FnOnce(Sides) -> Result<R>,
 ) -> Result<R> {
-    let layout = |space, name| match space {
-        H5S_ALL | H5S_BLOCK => Ok(None),
-        _ => Library::described_layout(space).map(Some).map_err(|failure| failure.about(name)),
-    };
-    let (src, dst) = (layout(src_space, src_name)?, layout(dst_space, dst_name)?);
+    let src = described_layout_of(src_space, src_name)?;
+    let dst = described_layout_of(dst_space, dst_name)?;
     body(paired((src.as_deref(), src_space, src_name), (dst.as_deref(), dst_space, dst_name))?)
 }
 
