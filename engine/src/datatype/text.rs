@@ -29,6 +29,11 @@ impl Text {
     pub const fn new(charset: Charset, ending: Ending) -> Self {
         Self { charset, ending, character: Character::PLAIN }
     }
+
+    /// The most bytes of text in a fixed-length string of `size`.
+    pub fn room(&self, size: usize) -> usize {
+        size - usize::from(self.ending == Ending::Terminator)
+    }
 }
 
 /// What a program may say of a string's bytes, as if each were a number. It is kept to be asked for.

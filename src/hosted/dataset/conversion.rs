@@ -5,7 +5,7 @@ use super::stop::{Reason, Result};
 use crate::hosted::nan;
 use crate::hosted::registered::{self, Whole};
 use h5slab_engine::convert::Conversion;
-use h5slab_engine::datatype::{Charset, Class, Compound, Datatype, Ending, Packed};
+use h5slab_engine::datatype::{Charset, Class, Compound, Datatype, Packed};
 use h5slab_engine::kernel::Simd;
 use std::cell::Cell;
 
@@ -42,8 +42,7 @@ impl Faithful {
                         if own.charset == wanted.charset =>
                     {
                         // The host would split a character where h5slab drops it.
-                        let room = to.size() - usize::from(wanted.ending == Ending::Terminator);
-                        if own.charset == Charset::Utf8 && from.size() > room {
+                        if own.charset == Charset::Utf8 && from.size() > wanted.room(to.size()) {
                             return Err(Reason::Types);
                         }
                     }

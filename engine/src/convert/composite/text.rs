@@ -15,12 +15,11 @@ pub struct Repadding {
 
 impl Repadding {
     pub fn new(src: &Datatype, (dst_size, to): (usize, &Text)) -> Self {
-        let room = dst_size - usize::from(to.ending == Ending::Terminator);
         let padding = if to.ending == Ending::Spaces { b' ' } else { 0 };
         Self {
             src: Handle::of(src).0,
             dst_size,
-            room,
+            room: to.room(dst_size),
             padding,
             is_utf8: to.charset == Charset::Utf8,
         }
