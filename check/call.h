@@ -6,13 +6,21 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* When a call is collective, and the words for that in the manual. */
+/* When a call is collective, and the words for that in the manual. Those from TO_MODIFY to TO_WRITE
+ * change an object, and those from TO_QUERY to TO_REFRESH only read. */
 #define CONDITIONS(X)                                                                              \
     X(ALWAYS, "always")                                                                            \
     X(TO_MODIFY, "always")                                                                         \
-    X(TO_WRITE, "if the transfer is collective")                                                   \
-    X(TO_READ, "if the transfer is collective")                                                    \
-    X(TO_OPEN, "if metadata reads are collective")                                                 \
+    X(TO_MODIFY_QUIETLY, "always; see `file-order`"               )                                \
+    X(TO_DELETE, "always")                                                                         \
+    X(TO_WRITE, "if the transfer is collective, or needs a collective read")                       \
+    X(TO_READ, "if the transfer is collective, or needs a collective read")                        \
+    X(TO_QUERY, "if metadata reads are collective")                                                \
+    X(TO_QUERY_CHUNKS, "if metadata reads are collective, and the chunks have an index")           \
+    X(TO_QUERY_EXTENSION, "if metadata reads are collective, and the superblock has an extension") \
+    X(TO_READ_HEAP, "if metadata reads are collective, and the data has variable length")          \
+    X(TO_SEARCH, "if metadata reads are collective, and it was not opened by name")                \
+    X(TO_REFRESH, "if metadata reads are collective, and the file is read-only")                   \
     X(TO_CLOSE, "if it closes the file")                                                           \
     X(FOR_FILTERS, "if the dataset has a filter")                                                  \
     X(FOR_MPIO, "with the MPI-IO driver")                                                          \
@@ -26,19 +34,25 @@ typedef enum { CONDITIONS(CONDITION_NAME) } condition_t;
 
 typedef enum {
     IS_UNUSED,
-    /* The first of these in a call decides which ranks take part. */
+    IS_CALLBACK,
+    IS_LIST,
+    IS_COMMUNICATOR,
+    IS_COMMUNICATOR_OUT,
+    IS_AT,   /* where the paths that follow start */
+    IS_FROM, /* where a source's path starts, which may be in any file */
+    /* What a transfer moves. Each is an array if the call has IS_OBJECTS. */
+    IS_MEMORY_TYPE,
+    IS_MEMORY_SPACE,
+    IS_FILE_SPACE,
+    IS_DATA,
+    /* From here on, the ranks' arguments must match. */
     IS_OBJECT,
+    FIRST_COMPARED = IS_OBJECT,
     IS_OBJECTS, /* as many as the argument before says */
-    IS_AT,      /* where the paths that follow start */
     IS_IN_FILE, /* any id in the file */
     IS_CLOSED,
     IS_REFERENCE,
-    IS_COMMUNICATOR,
     IS_FAPL,
-    /* The others. */
-    IS_LIST,
-    IS_COMMUNICATOR_OUT,
-    IS_FROM, /* where a source's path starts, which may be in any file */
     IS_OTHER_OBJECT,
     IS_OTHER_FILE,
     IS_PATH,
@@ -81,16 +95,18 @@ typedef struct {
     const argument_t *arguments;
     /* For the core, from before the call to after it. */
     struct {
+        struct deed *deed; /* null for a call that is of no interest */
         struct file *file;
         struct channel *channel;
-        bool is_collective, is_last_reference;
+        struct claim *claim;
+        bool is_collective, is_independent_transfer, is_last_reference, calls_back;
     } found;
 } call_t;
 
-/* The core's two entries. The second follows only a call that succeeded. */
+/* The core's two entries. */
 typedef struct {
     void (*before)(call_t *call);
-    void (*after)(const call_t *call, int64_t result);
+    void (*after)(call_t *call, int64_t result);
 } core_t;
 
 /* Each argument in rules.h becomes (type, name, kind, how it is passed on). */
@@ -106,6 +122,7 @@ typedef struct {
 #else
 #define CACHE_CONFIG(name) (H5AC_cache_config_t *, name, IS_CACHE_CONFIG, BY_PLACE)
 #endif
+#define CALLBACK(type) (type, visit, IS_CALLBACK, BY_PLACE), UNUSED(void *, data)
 #define CLOSED(name) AN_ID(name, IS_CLOSED)
 #define COMMUNICATOR(name) (MPI_Comm, name, IS_COMMUNICATOR, BY_PLACE)
 #define COMMUNICATOR_OUT(name) (MPI_Comm *, name, IS_COMMUNICATOR_OUT, BY_PLACE)
@@ -114,29 +131,39 @@ typedef struct {
 #define DCPL(name) AN_ID(name, IS_DCPL)
 #define DIMS(name) (const hsize_t *, name, IS_DIMS, BY_PLACE)
 #define DXPL(name) AN_ID(name, IS_DXPL)
+#define EVENTS UNUSED(hid_t, events)
 #define FAPL(name) AN_ID(name, IS_FAPL)
 #define FCPL(name) AN_ID(name, IS_FCPL)
+#define FIELDS NUMBER(unsigned, fields)
 #define FILE_NAME(name) A_STRING(name, IS_FILE_NAME)
 #define FROM(name) AN_ID(name, IS_FROM)
 #define GCPL(name) AN_ID(name, IS_GCPL)
-#define INDEX NUMBER(H5_index_t, index_type), NUMBER(H5_iter_order_t, order), NUMBER(hsize_t, index)
+#define INDEX ORDER, NUMBER(hsize_t, index)
 #define IN_FILE(name) AN_ID(name, IS_IN_FILE)
 #define LCPL(name) AN_ID(name, IS_LCPL)
 #define LIST(name) AN_ID(name, IS_LIST)
+#define MEMORY_TYPE (hid_t, type, IS_MEMORY_TYPE, BY_PLACE)
 #define NOTHING (void, , IS_UNUSED, BY_NOTHING)
 #define NUMBER(type, name) (type, name, IS_NUMBER, BY_NUMBER)
 #define OBJECT(name) AN_ID(name, IS_OBJECT)
 #define OBJECTS(name) (hid_t *, name, IS_OBJECTS, BY_PLACE)
 #define OCPYPL(name) AN_ID(name, IS_OCPYPL)
 #define OLD_REFERENCE(name) (const void *, name, IS_OLD_REFERENCE, BY_PLACE)
+#define ORDER NUMBER(H5_index_t, index_type), NUMBER(H5_iter_order_t, order)
+#define ORIGIN UNUSED(const char *, source), UNUSED(const char *, function), UNUSED(unsigned, line)
 #define OTHER_FILE(name) AN_ID(name, IS_OTHER_FILE)
 #define OTHER_OBJECT(name) AN_ID(name, IS_OTHER_OBJECT)
+#define OUT(type) UNUSED(type *, out)
+#define OUT_TEXT OUT(char), UNUSED(size_t, room)
 #define PATH(name) A_STRING(name, IS_PATH)
 #define REFERENCE(name) (H5R_ref_t *, name, IS_REFERENCE, BY_PLACE)
 #define REGION(name) AN_ID(name, IS_REGION)
 #define TCPL(name) AN_ID(name, IS_TCPL)
 #define TEXT(name) A_STRING(name, IS_TEXT)
 #define TOKEN(name) (H5O_token_t, name, IS_TOKEN, BY_PLACE)
+#define TRANSFER(id, pointer)                                                                      \
+    (id, type, IS_MEMORY_TYPE, BY_PLACE), (id, memory_space, IS_MEMORY_SPACE, BY_PLACE),           \
+    (id, file_space, IS_FILE_SPACE, BY_PLACE), DXPL(dxpl), (pointer, data, IS_DATA, BY_PLACE)
 #define UNUSED(type, name) (type, name, IS_UNUSED, BY_PLACE)
 #define VALUE(name) (const void *, name, IS_VALUE, BY_PLACE)
 

@@ -16,8 +16,10 @@ static const char usage[] =
     "Checks that all ranks make Parallel HDF5's collective calls alike.\n"
     "\n"
     "  H5SLAB_CHECK_ON_MISMATCH  abort (the default) or warn\n"
-    "  H5SLAB_CHECK_TIMEOUT      seconds until it says who is waiting (60)\n"
-    "  H5SLAB_CHECK_ON_TIMEOUT   warn (the default) or abort\n";
+    "  H5SLAB_CHECK_TIMEOUT      seconds until it says where each rank is (60)\n"
+    "  H5SLAB_CHECK_ON_TIMEOUT   warn (the default) or abort\n"
+    "  H5SLAB_CHECK_IGNORE       the rules to silence, with commas between them\n"
+    "  H5SLAB_CHECK_FOLDER       a folder that all ranks see, for a timeout (the current one)\n";
 
 int main(int argc, char **argv) {
     const char *first = argc > 1 ? argv[1] : "-";
@@ -28,8 +30,7 @@ int main(int argc, char **argv) {
     else if (*first == '-')
         return fputs(usage, stderr), BAD_USAGE;
 
-    settings_t settings;
-    if (!read_settings(&settings)) return BAD_USAGE;
+    if (!read_settings()) return BAD_USAGE;
     preload_library();
     char *marker = is_first_rank() ? make_temporary(MARKER_NAME) : NULL;
     require(setenv(MARKER_VARIABLE, marker ? marker : "", 1) == 0, MARKER_VARIABLE);

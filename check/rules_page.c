@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "call.h"
+#include "settings.h"
 
 typedef struct {
     const char *name;
@@ -18,10 +19,7 @@ static void print_rule(const char *names, condition_t condition, const parameter
     const char *separator = "";
     printf("| %s | %s | ", names, conditions[condition]);
     for (const parameter_t *p = parameters; p < parameters + count && condition != NEVER; p++) {
-        /* A location counts as part of the paths that follow it. */
-        if (p->kind == IS_UNUSED || p->kind == IS_AT || p->kind == IS_FROM || p->kind == IS_LIST ||
-            p->kind == IS_COMMUNICATOR || p->kind == IS_COMMUNICATOR_OUT)
-            continue;
+        if (p->kind < FIRST_COMPARED) continue;
         printf("%s%s", separator, p->kind == IS_CLOSED ? "file" : p->name);
         separator = ", ";
     }
@@ -55,10 +53,28 @@ static void print_properties(void) {
     puts(" |");
 }
 
+static void print_harmless(void) {
+#define HARMLESS_WORDS(name, words) words,
+    static const char *const cases[] = {HARMLESS_CASES(HARMLESS_WORDS)};
+    puts("## Harmless differences\n\n| Set by | Only a warning |\n|---|---|");
+#define HARMLESS(setter, when) printf("| `%s` | %s |\n", #setter, cases[when]);
+#include "harmless.h"
+}
+
+static void print_others(void) {
+    puts("## Other rules\n\n| Name | Finds |\n|---|---|");
+#define OTHER_ROW(constant, name, words) printf("| `%s` | %s |\n", name, words);
+    OTHER_RULES(OTHER_ROW)
+}
+
 void print_rules_page(void) {
     puts("# The checker's rules\n\n"
          "What [`h5slab-check`](check.md) compares. `h5slab-check --rules` prints this page.\n");
     print_calls();
     puts("");
     print_properties();
+    puts("");
+    print_harmless();
+    puts("");
+    print_others();
 }

@@ -5,7 +5,8 @@
 #include "call.h"
 #include "route.h"
 
-/* Calls from the core, and from HDF5 to itself, go straight through. */
+/* Calls from the core, and from HDF5 to itself, go straight through. Those of a program's
+ * callback do not. */
 static __thread bool is_within_call;
 
 #ifdef LINKED_IN
@@ -30,14 +31,16 @@ static __thread bool is_within_call;
         const void *caller = __builtin_return_address(0);                                          \
         FIND_ROUTE(result, call_name, parameters);                                                 \
         result(*real) parameters = (result(*) parameters)route.real;                               \
-        if (!route.core || is_within_call) return real ? real forwarded : -1;                      \
+        if (!route.core || is_within_call) return real ? real forwarded : (result)-1;              \
         const argument_t arguments[] = {EACH(ARGUMENT, __VA_ARGS__)};                              \
         call_t call = {.name = #call_name, .condition = when, .caller = caller,                    \
                        .count = sizeof arguments / sizeof *arguments, .arguments = arguments};     \
         is_within_call = true;                                                                     \
         route.core->before(&call);                                                                 \
+        is_within_call = !call.found.calls_back;                                                   \
         result outcome = real forwarded;                                                           \
-        if (outcome >= 0) route.core->after(&call, outcome);                                       \
+        is_within_call = true;                                                                     \
+        route.core->after(&call, (int64_t)outcome);                                                \
         is_within_call = false;                                                                    \
         return outcome;                                                                            \
     }

@@ -14,7 +14,7 @@ const argument_t *argument_of(const call_t *call, kind_t kind) {
     return NULL;
 }
 
-static hid_t id_of(const call_t *call, kind_t kind) {
+hid_t id_of(const call_t *call, kind_t kind) {
     const argument_t *argument = argument_of(call, kind);
     return argument ? VALUE_OF(hid_t, argument) : H5I_INVALID_HID;
 }
@@ -37,29 +37,47 @@ hid_t subject_of(const call_t *call) {
     return H5I_INVALID_HID;
 }
 
-void add_title(text_t *text, const call_t *call) {
-    const argument_t *name = argument_of(call, IS_FILE_NAME), *attribute = argument_of(call, IS_ATTRIBUTE);
-    const argument_t *path = argument_of(call, IS_AT);
-    bool is_in_file = path || argument_of(call, IS_OBJECT) || argument_of(call, IS_OBJECTS) ||
-                      (call->condition == TO_CLOSE && H5Iget_type(subject_of(call)) != H5I_FILE);
-    const char *file = name ? VALUE_OF(char *, name) : call->found.file ? call->found.file->name : NULL;
-    add(text, "%s%s", call->name, file ? " on " : "");
-    if (attribute) add(text, "attribute "), add_string(text, VALUE_OF(char *, attribute)), add(text, " of ");
-    if (path) {
-        while (path->kind != IS_PATH) path++;
-        add_path(text, subject_of(call), VALUE_OF(char *, path));
-    } else if (is_in_file) {
-        add_object(text, subject_of(call));
-    }
-    if (file) add(text, "%s%s", is_in_file ? " in " : "", file);
+size_t count_transfers(const call_t *call) {
+    const argument_t *datasets = argument_of(call, IS_OBJECTS);
+    if (!datasets) return 1;
+    for (const argument_t *list = datasets; list < call->arguments + call->count; list++)
+        if (list->kind != IS_DXPL && !VALUE_OF(void *, list)) return 0;
+    return datasets[-1].number;
 }
 
-void record_access(entry_t *entry, hid_t list) {
-    for (int i = 0; i < 2; i++) {
-        record_t record = {.detail = i ? FULL : BRIEF};
-        record_list(&record, OPENED_WITH, ANY_ACCESS, list, H5I_INVALID_HID);
-        entry->access[i] = record.lines;
+transfer_t transfer_at(const call_t *call, size_t index) {
+    bool has_lists = argument_of(call, IS_OBJECTS);
+#define PART(type, kind) (has_lists ? VALUE_OF(type *, argument_of(call, kind))[index] : VALUE_OF(type, argument_of(call, kind)))
+    return (transfer_t){PART(hid_t, has_lists ? IS_OBJECTS : IS_OBJECT), PART(hid_t, IS_MEMORY_TYPE),
+                        PART(hid_t, IS_MEMORY_SPACE), PART(hid_t, IS_FILE_SPACE), id_of(call, IS_DXPL),
+                        PART(const void *, IS_DATA)};
+}
+
+size_t add_title(text_t *text, const call_t *call) {
+    const argument_t *name = argument_of(call, IS_FILE_NAME), *attribute = argument_of(call, IS_ATTRIBUTE);
+    const argument_t *path = argument_of(call, IS_AT);
+    bool is_in_file = call->found.file && (path || argument_of(call, IS_OBJECT) || argument_of(call, IS_OBJECTS) ||
+                                           (call->condition == TO_CLOSE && H5Iget_type(subject_of(call)) != H5I_FILE));
+    const char *file = name ? VALUE_OF(char *, name) : call->found.file ? call->found.file->name : NULL;
+    add(text, "%s", call->name);
+    if (is_in_file) {
+        add(text, " on ");
+        if (attribute) add(text, "attribute "), add_string(text, VALUE_OF(char *, attribute)), add(text, " of ");
+        while (path && path->kind != IS_PATH) path++;
+        add_known_path(text, subject_of(call), path ? VALUE_OF(char *, path) : NULL);
     }
+    size_t without_file = text->length;
+    if (file) add(text, " %s %s", is_in_file ? "in" : "on", file);
+    return without_file;
+}
+
+record_t *record_access(hid_t list) {
+    record_t *records = resized(NULL, 2, sizeof *records);
+    for (int i = 0; i < 2; i++) {
+        records[i] = (record_t){.detail = i ? FULL : BRIEF};
+        record_list(&records[i], OPENED_WITH, ANY_ACCESS, list, H5I_INVALID_HID);
+    }
+    return records;
 }
 
 hid_t *open_objects(hid_t file, size_t *count) {
@@ -73,10 +91,10 @@ hid_t *open_objects(hid_t file, size_t *count) {
 
 /* An open need not be collective, so what it was given is compared when the object is changed. */
 static void record_opening(record_t *record, const call_t *call, hid_t id) {
-    if (call->condition != TO_MODIFY && call->condition != TO_WRITE) return;
-    text_t access = entry_of(id).access[record->detail == FULL];
-    if (access.length)
-        add_bytes(&record->lines, access.bytes, access.length);
+    if (call->condition < TO_MODIFY || call->condition > TO_WRITE) return;
+    const record_t *access = entry_of(id).access;
+    if (access)
+        add_record(record, &access[record->detail == FULL]);
     else
         record_list(record, OPENED_WITH, ANY_ACCESS, H5P_DEFAULT, H5I_INVALID_HID);
 }
@@ -86,10 +104,8 @@ static void record_place(record_t *record, const call_t *call, const char *label
     /* With collective reads, asking for the addresses of different objects could hang. */
     if (record->detail == BY_IDENTITY && !call->found.file->has_collective_reads)
         add_identity(text, id, name);
-    else if (name)
-        add_path(text, id, name);
     else
-        add_object(text, id);
+        add_path(text, id, name);
 }
 
 static void record_file(record_t *record, const char *label, const file_t *file) {
@@ -104,7 +120,7 @@ static void record_leftovers(record_t *record, const call_t *call) {
     hid_t *ids = must_be_empty ? open_objects(subject_of(call), &count) : NULL;
     text_t *text = start_line(record, "objects that are still open");
     add(text, count ? "some" : "none");
-    for (size_t i = 0; record->detail == FULL && i < count; i++) add(text, i ? ", " : ": "), add_object(text, ids[i]);
+    for (size_t i = 0; record->detail == FULL && i < count; i++) add(text, i ? ", " : ": "), add_known_path(text, ids[i], NULL);
     free(ids);
 }
 
@@ -153,13 +169,16 @@ static void add_argument(text_t *text, const call_t *call, const argument_t *arg
         H5Sclose(space);
         break;
     case IS_FILE_NAME:
-        pointer && detail == BY_IDENTITY ? add_real_file_name(text, pointer) : add_string(text, pointer);
+        pointer && detail == BY_IDENTITY ? add_file_identity(text, pointer) : add_string(text, pointer);
         break;
     default: add_string(text, pointer);
     }
 }
 
+const char *rule_of(const call_t *call) { return call->found.is_independent_transfer ? INDEPENDENT_TRANSFER : call->name; }
+
 void record_call(record_t *record, const call_t *call) {
+    set_rule(record, "%s", call->count ? rule_of(call) : ""); /* MPI_Finalize has no rule. */
     /* Any of several calls may be the one that closes a file. */
     add(start_line(record, "call"), "%s", call->condition == TO_CLOSE ? "close" : call->name);
     if (call->found.file) record_file(record, "file", call->found.file);
@@ -168,11 +187,13 @@ void record_call(record_t *record, const call_t *call) {
         const char *label = argument->name;
         kind_t kind = argument->kind;
 #define ID VALUE_OF(hid_t, argument)
+        if (kind == IS_AT || kind == IS_FROM) start = location_of(call, kind);
+        if (kind == IS_AT) record_opening(record, call, start);
+        if (kind < FIRST_COMPARED || is_ignored(call->name, label)) continue;
+        set_rule(record, "%s.%s", call->name, label);
         switch (kind) {
-        case IS_UNUSED: case IS_IN_FILE: case IS_LIST: case IS_COMMUNICATOR: case IS_COMMUNICATOR_OUT: break;
+        case IS_IN_FILE: break;
         case IS_CLOSED: record_leftovers(record, call); break;
-        case IS_FROM: start = location_of(call, kind); break;
-        case IS_AT: record_opening(record, call, start = location_of(call, kind)); break;
         case IS_PATH:
             record_place(record, call, label, start, VALUE_OF(char *, argument) ? VALUE_OF(char *, argument) : "");
             break;
@@ -180,8 +201,10 @@ void record_call(record_t *record, const call_t *call) {
             record_place(record, call, label, ID, NULL), record_opening(record, call, ID);
             break;
         case IS_OBJECTS:
-            for (const hid_t *ids = VALUE_OF(hid_t *, argument), *id = ids; id < ids + argument[-1].number; id++)
+            for (const hid_t *ids = VALUE_OF(hid_t *, argument), *id = ids; id < ids + argument[-1].number; id++) {
+                set_rule(record, "%s.%s", call->name, label);
                 record_place(record, call, label, *id, NULL), record_opening(record, call, *id);
+            }
             break;
         case IS_OTHER_FILE: record_file(record, label, entry_of(ID).file); break;
         case IS_VALUE: record_attribute_value(record, call, argument); break;

@@ -1,18 +1,21 @@
 #include "channel.h"
 
-#include <math.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "roll_call.h"
+#include "board.h"
+#include "claim.h"
+#include "output.h"
+#include "whereabouts.h"
 
-/* A rank that has waited this long sleeps between its looks, and listens for a roll call. */
+/* A rank that has waited this long sleeps between its looks. */
 static const double LONG_WAIT_SECONDS = 0.01;
 enum { NAP_MICROSECONDS = 200, SPINS = 64 };
 
-settings_t settings;
 channel_t *channels;
+int world_rank, world_size;
 
 void require_mpi(int code, const char *function) {
     char cause[MPI_MAX_ERROR_STRING];
@@ -22,29 +25,32 @@ void require_mpi(int code, const char *function) {
     give_up("%s failed: %s", function, cause);
 }
 
-/* `channel` is null while it is being made. */
-static void wait_for(MPI_Request *request, channel_t *channel, const waiter_t *waiter) {
+void wait_for(MPI_Request *request) {
     double start = MPI_Wtime();
-    roll_call_t roll_call = {channel, waiter, .due = waiter->is_patient ? INFINITY : settings.timeout};
     for (int is_done, turn = 1;; turn++) {
         CALL_MPI(MPI_Test, request, &is_done, MPI_STATUS_IGNORE);
-        if (is_done) break;
+        if (is_done) return;
         if (turn < SPINS) continue;
-        double waited = MPI_Wtime() - start;
         turn = SPINS;
-        if (waited < LONG_WAIT_SECONDS) {
-            sched_yield();
-        } else {
-            attend(&roll_call, waited);
-            usleep(NAP_MICROSECONDS);
-        }
+        MPI_Wtime() - start < LONG_WAIT_SECONDS ? sched_yield() : usleep(NAP_MICROSECONDS);
     }
-    free(roll_call.titles.bytes), free(roll_call.title_of);
+}
+
+static int *members_of(MPI_Comm comm, int ranks) {
+    int *own = resized(NULL, (size_t)ranks, sizeof *own), *members = resized(NULL, (size_t)ranks, sizeof *members);
+    for (int rank = 0; rank < ranks; rank++) own[rank] = rank;
+    MPI_Group group, world;
+    MPI_Comm_group(comm, &group), MPI_Comm_group(MPI_COMM_WORLD, &world);
+    MPI_Group_translate_ranks(group, ranks, own, world, members);
+    MPI_Group_free(&group), MPI_Group_free(&world);
+    for (int rank = 0; rank < ranks; rank++)
+        if (members[rank] == MPI_UNDEFINED) return free(members), own; /* A spawned job has a world of its own. */
+    return free(own), members;
 }
 
 /* A channel lasts until MPI ends: ranks close their lists at different times, and could not agree
  * on whether they still have one. */
-channel_t *channel_for(MPI_Comm comm, const waiter_t *waiter) {
+channel_t *channel_for(MPI_Comm comm, deed_t *deed) {
     int is_inter, ranks, likeness;
     if (comm == MPI_COMM_NULL) return NULL;
     CALL_MPI(MPI_Comm_test_inter, comm, &is_inter);
@@ -58,28 +64,45 @@ channel_t *channel_for(MPI_Comm comm, const waiter_t *waiter) {
     }
     MPI_Request request;
     channel_t *channel = resized(NULL, 1, sizeof *channel);
-    *channel = (channel_t){.ranks = ranks};
+    *channel = (channel_t){.ranks = ranks, .members = members_of(comm, ranks)};
+    /* An older channel's board is known on more nodes than this rank's own. */
+    snprintf(channel->board, sizeof channel->board, "%s", channels ? channels->board : own_board());
+    note_waiting(deed, channel, true);
     CALL_MPI(MPI_Comm_idup, comm, &channel->comm, &request);
-    wait_for(&request, NULL, waiter);
+    wait_for(&request);
+    note_waiting(deed, channel, false); /* The watchdog must not read the board's name while it changes. */
     CALL_MPI(MPI_Comm_set_errhandler, channel->comm, MPI_ERRORS_RETURN);
     CALL_MPI(MPI_Comm_rank, channel->comm, &channel->rank);
+    CALL_MPI(MPI_Ibcast, channel->board, sizeof channel->board, MPI_CHAR, 0, channel->comm, &request);
+    wait_for(&request);
+    watch_board(channel->board);
     return *end = channel;
 }
 
-bool all_agree(channel_t *channel, uint64_t digest, const waiter_t *waiter) {
+bool all_agree(const channel_t *channel, uint64_t digest) {
     /* A bit that differs between two ranks ends up set in both words. */
     uint64_t own[] = {digest, ~digest}, any[2];
     MPI_Request request;
-    channel->checks++;
     CALL_MPI(MPI_Iallreduce, own, any, 2, MPI_UINT64_T, MPI_BOR, channel->comm, &request);
-    wait_for(&request, channel, waiter);
+    wait_for(&request);
     return !(any[0] & any[1]);
 }
 
+int64_t least(const channel_t *channel, int64_t own) {
+    int64_t result;
+    MPI_Request request;
+    CALL_MPI(MPI_Iallreduce, &own, &result, 1, MPI_INT64_T, MPI_MIN, channel->comm, &request);
+    wait_for(&request);
+    return result;
+}
+
 void close_channels(void) {
-    for (channel_t *channel = channels; channel; channel = channel->next) {
-        drop_messages(channel);
-        CALL_MPI(MPI_Comm_free, &channel->comm);
-        channel->is_out_of_step = true; /* Ids may still refer to it. */
-    }
+    for (channel_t *channel = channels; channel; channel = channel->next) CALL_MPI(MPI_Comm_free, &channel->comm);
+}
+
+void end_job(void) {
+    withdraw_claims();
+    let_output_pass();
+    MPI_Abort(MPI_COMM_WORLD, 1);
+    abort();
 }

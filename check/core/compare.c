@@ -2,58 +2,87 @@
 
 #include <stdlib.h>
 
-#include "arguments.h"
-#include "describe.h"
+#include "conditions.h"
+#include "file_order.h"
+#include "lost_writes.h"
 #include "mismatch.h"
-#include "site.h"
+#include "whereabouts.h"
 
-/* Since the last check. Its object's name is found only when needed, as that can read metadata. */
-static __thread struct {
-    const char *name, *why;
-    const void *caller;
-    hid_t subject;
-} last_alone;
+static const struct {
+    const char *setter;
+    harmless_t when;
+} harmless[] = {
+#define HARMLESS(setter, when) {#setter, when},
+#include "../harmless.h"
+};
 
-void note_alone(const call_t *call, const char *why) {
-    last_alone.name = call->name, last_alone.why = why;
-    last_alone.caller = call->caller, last_alone.subject = subject_of(call);
-}
+typedef struct {
+    uint64_t binding;                  /* of all that must match, and never BYSTANDER */
+    uint64_t harmless[HARMLESS_COUNT]; /* 0 for a property that is binding here, or was warned of */
+} digests_t;
 
-static void add_title_of(text_t *text, const void *call) { add_title(text, call); }
-
-waiter_t waiter_in(const call_t *call) { return (waiter_t){add_title_of, call, call->caller, false}; }
-
-static uint64_t digest_of_call(const call_t *call, detail_t detail) {
+static digests_t digests_of(const channel_t *channel, const call_t *call, detail_t detail) {
     record_t record = {.detail = detail};
     record_call(&record, call);
-    uint64_t digest = digest_of(record.lines.bytes, record.lines.length);
-    free(record.lines.bytes);
-    return digest;
-}
-
-static void testify(text_t *text, const void *data) {
-    const call_t *call = data;
-    add_title(text, call);
-    add_bytes(text, "", 1);
-    add_site(text, call->caller);
-    if (last_alone.name) {
-        add(text, "    after %s ", last_alone.name);
-        if (H5Iget_type(last_alone.subject) == H5I_DATASET && H5Iis_valid(last_alone.subject) > 0)
-            add(text, "on "), add_object(text, last_alone.subject), add(text, " ");
-        add(text, "%s\n", last_alone.why), add_frame(text, last_alone.caller);
+    digests_t digests = {digest_of(record.lines.bytes, record.lines.length), {0}};
+    harmless_t allowed = harmless_in(call);
+    for (int i = 0; i < HARMLESS_COUNT; i++) {
+        if (harmless[i].when > allowed)
+            digests.binding = mixed(digests.binding, record.harmless[i]);
+        else if (!channel->has_warned_of[i])
+            digests.harmless[i] = record.harmless[i];
     }
-    record_t record = {*text, FULL};
-    record_call(&record, call);
-    *text = record.lines;
+    digests.binding |= 1;
+    free(record.lines.bytes);
+    return digests;
 }
 
-void compare(channel_t *channel, const call_t *call, bool is_patient) {
+static void report_call(channel_t *channel, const call_t *call, const charge_t *charge, uint64_t digest) {
+    record_t testimony = start_testimony(call->found.deed, charge->severity == MISTAKE);
+    if (is_for_collective_reads(call))
+        add(&testimony.lines, "    which is collective because metadata reads are (H5Pset_all_coll_metadata_ops)\n");
+    record_call(&testimony, call);
+    report_mismatch(channel, charge, digest, &testimony);
+}
+
+static void warn_of_harmless(channel_t *channel, const call_t *call, const digests_t *digests) {
+    for (int i = 0; i < HARMLESS_COUNT; i++) {
+        if (all_agree(channel, digests->harmless[i])) continue;
+        charge_t charge = {"warning: the ranks differ in", "That does no harm, but HDF5 asks for the same value on all ranks.",
+                           harmless[i].setter, ONCE_FOR_RULE, false};
+        report_call(channel, call, &charge, digests->harmless[i] | 1);
+        channel->has_warned_of[i] = true;
+    }
+}
+
+/* Returns whether the ranks are in one call after all. */
+static bool look_closer(channel_t *channel, const call_t *call, uint64_t digest) {
+    /* Different names may be links to one object, or paths to one file. */
+    uint64_t identity = digests_of(channel, call, BY_IDENTITY).binding;
+    if (all_agree(channel, identity)) return true;
+    if (!start_backlog(channel, call, identity)) report_call(channel, call, &DIFFERENT_CALL, digest);
+    return false;
+}
+
+void compare(channel_t *channel, const call_t *call, bool is_timed) {
+    if (channel->is_out_of_step || is_ignored(rule_of(call), NULL)) return;
+    if (channel->backlog && is_quiet(call)) {
+        put_off(channel, call, digests_of(channel, call, BY_IDENTITY).binding);
+        return;
+    }
+    note_waiting(call->found.deed, channel, is_timed);
+    digests_t digests = digests_of(channel, call, BRIEF);
+    ballot_t ballot = {.call = digests.binding, .harmless = (uint32_t)digest_of(digests.harmless, sizeof digests.harmless)};
+    channel->checks++;
+    writes_t writes = submit_writes(channel, call, &ballot);
+    cast_ballot(channel, &ballot);
+    /* All have arrived, and hashing or a report may take long. */
+    note_waiting(call->found.deed, channel, false);
+
+    judge_writes(channel, writes, &ballot);
+    if (channel->backlog) judge_backlog(channel);
     if (channel->is_out_of_step) return;
-    waiter_t waiter = waiter_in(call);
-    waiter.is_patient = is_patient;
-    uint64_t digest = digest_of_call(call, BRIEF);
-    /* Different names may be links to one object. */
-    if (!all_agree(channel, digest, &waiter) && !all_agree(channel, digest_of_call(call, BY_IDENTITY), &waiter))
-        report_mismatch(channel, digest, testify, call);
-    last_alone.name = NULL;
+    bool is_one_call = !ballot.calls_differ || look_closer(channel, call, digests.binding);
+    if (is_one_call && ballot.harmless_differ) warn_of_harmless(channel, call, &digests);
+    note_agreement();
 }

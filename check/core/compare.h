@@ -5,12 +5,7 @@
 #include "../call.h"
 #include "channel.h"
 
-waiter_t waiter_in(const call_t *call);
-
-/* Collective over the channel. */
-void compare(channel_t *channel, const call_t *call, bool is_patient);
-
-/* Notes a call that was not collective on this rank, which may be why the next check fails. */
-void note_alone(const call_t *call, const char *why);
+/* Collective over the channel. Unless `is_timed`, the other ranks may take any time to come. */
+void compare(channel_t *channel, const call_t *call, bool is_timed);
 
 #endif

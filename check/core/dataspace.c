@@ -2,14 +2,17 @@
 #include <stdlib.h>
 
 #include "describe.h"
+#include "output.h"
 
 void add_dims(text_t *text, const hsize_t *dims, int rank) {
+    add(text, "%c", SHAPE_MARK);
     for (int i = 0; dims && i < rank; i++) {
         if (dims[i] == H5S_UNLIMITED)
             add(text, "%sunlimited", i ? " x " : "");
         else
             add(text, "%s%ju", i ? " x " : "", (uintmax_t)dims[i]);
     }
+    add(text, "%c", SHAPE_MARK);
 }
 
 void add_extent(text_t *text, hid_t space) {
@@ -61,14 +64,42 @@ static uint64_t digest_of_runs(hid_t space) {
     return digest_of(&runs, sizeof runs);
 }
 
+void add_bounds(text_t *text, hid_t space) {
+    hsize_t first[H5S_MAX_RANK], last[H5S_MAX_RANK];
+    int rank = H5Sget_simple_extent_ndims(space);
+    hssize_t count = H5Sget_select_npoints(space);
+    add(text, "%jd element%s", (intmax_t)count, count == 1 ? "" : "s");
+    if (rank <= 0 || H5Sget_select_bounds(space, first, last) < 0) return;
+    add(text, " from "), add_dims(text, first, rank), add(text, " to "), add_dims(text, last, rank);
+}
+
+uint64_t digest_of_selection(hid_t space) {
+    hsize_t numbers[4][H5S_MAX_RANK] = {{0}}, count = (hsize_t)H5Sget_select_npoints(space), box = 1;
+    size_t rank = (size_t)H5Sget_simple_extent_ndims(space), size = rank * sizeof(hsize_t);
+    bool has_points = H5Sget_select_type(space) == H5S_SEL_POINTS;
+    H5Sget_select_bounds(space, numbers[0], numbers[1]);
+    for (size_t i = 0; i < rank; i++) box *= numbers[1][i] - numbers[0][i] + 1;
+    uint64_t bounds = mixed(digest_of(numbers[0], size), digest_of(numbers[1], size));
+    if (count == box && (count == 1 || !has_points)) return bounds;
+
+    if (!has_points && H5Sis_regular_hyperslab(space) > 0) {
+        H5Sget_regular_hyperslab(space, numbers[0], numbers[1], numbers[2], numbers[3]);
+        return mixed(bounds, digest_of(numbers, sizeof numbers));
+    }
+    hsize_t corners = has_points ? count : 2 * (hsize_t)H5Sget_select_hyper_nblocks(space);
+    hsize_t *list = resized(NULL, corners, size);
+    has_points ? H5Sget_select_elem_pointlist(space, 0, count, list) : H5Sget_select_hyper_blocklist(space, 0, corners / 2, list);
+    uint64_t digest = mixed(bounds + has_points, digest_of(list, corners * size));
+    free(list);
+    return digest;
+}
+
 void add_selection(text_t *text, hid_t space) {
     hsize_t numbers[4][H5S_MAX_RANK];
     int rank = H5Sget_simple_extent_ndims(space);
     hssize_t count = H5Sget_select_npoints(space);
     if (count > 0 && H5Sget_select_bounds(space, numbers[0], numbers[1]) >= 0) {
-        add(text, "%jd elements from ", (intmax_t)count), add_dims(text, numbers[0], rank);
-        add(text, " to "), add_dims(text, numbers[1], rank);
-        add(text, " (digest %016" PRIx64 ")", digest_of_runs(space));
+        add_bounds(text, space), add(text, " (digest %016" PRIx64 ")", digest_of_runs(space));
     } else if (count < 0 && H5Sget_regular_hyperslab(space, numbers[0], numbers[1], numbers[2], numbers[3]) >= 0) {
         const char *names[] = {"start ", ", stride ", ", count ", ", block "};
         for (int i = 0; i < 4; i++) add(text, "%s", names[i]), add_dims(text, numbers[i], rank);

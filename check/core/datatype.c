@@ -118,3 +118,22 @@ void add_datatype(text_t *text, hid_t type) {
     }
     if (kind == H5T_INTEGER || kind == H5T_BITFIELD || kind == H5T_FLOAT) add_unused_bits(text, type, bits);
 }
+
+static bool is_part_in_heap(hid_t part) {
+    bool is = is_in_heap(part);
+    H5Tclose(part);
+    return is;
+}
+
+bool is_in_heap(hid_t type) {
+    switch (H5Tget_class(type)) {
+    case H5T_VLEN: return true;
+    case H5T_STRING: return H5Tis_variable_str(type) > 0;
+    case H5T_ARRAY: return is_part_in_heap(H5Tget_super(type));
+    case H5T_COMPOUND:
+        for (int member = H5Tget_nmembers(type); member-- > 0;)
+            if (is_part_in_heap(H5Tget_member_type(type, (unsigned)member))) return true;
+        return false;
+    default: return false;
+    }
+}

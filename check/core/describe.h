@@ -1,4 +1,4 @@
-/* HDF5's objects in words. None of these calls communicates. */
+/* HDF5's objects in words. */
 #ifndef DESCRIBE_H
 #define DESCRIBE_H
 
@@ -13,26 +13,35 @@
 
 /* path.c */
 
-/* The path of the object `location`, joined with `name` unless that is null. */
+/* The path of the object `location`, joined with `name`. Without a name, it may be an attribute. */
 void add_path(text_t *text, hid_t location, const char *name);
-/* The same, for an attribute too. */
-void add_object(text_t *text, hid_t object);
+/* The same by the name that `location` was opened with, which never takes a read of metadata. */
+void add_known_path(text_t *text, hid_t location, const char *name);
 /* The same place by the object's address, which may take a read of metadata. */
 void add_identity(text_t *text, hid_t location, const char *name);
-/* With the folder's links resolved. */
-void add_real_file_name(text_t *text, const char *name);
+/* The same by any name of the file, whether it exists or not. */
+void add_file_identity(text_t *text, const char *name);
+/* Without a prefix such as "lustre:", by which MPI-IO is told the file system. */
+const char *path_on_disk(const char *name);
 
 /* datatype.c */
 
 void add_datatype(text_t *text, hid_t type);
+/* Whether its values are in the file's heap, which HDF5 reads as metadata. */
+bool is_in_heap(hid_t type);
 /* The numbers of a compound's or an enum's members, in the order of their names. Free the list. */
 unsigned *members_by_name(hid_t type, unsigned *count);
 
 /* dataspace.c */
 
+/* A report turns the dims around for a Fortran program. */
 void add_dims(text_t *text, const hsize_t *dims, int rank);
 void add_extent(text_t *text, hid_t space);
+/* The number of selected elements and their bounds. */
+void add_bounds(text_t *text, hid_t space);
 void add_selection(text_t *text, hid_t space);
+/* Equal digests mean the same elements in the same order. It costs what the description does. */
+uint64_t digest_of_selection(hid_t space);
 
 /* values.c */
 
@@ -57,12 +66,15 @@ enum {
     LINK_ACCESS = 1 << 8,
     DATASET_ACCESS = 1 << 9,
     DATASET_XFER = 1 << 10,
+    CLASS_COUNT = 11,
     ANY_ACCESS = LINK_ACCESS | DATASET_ACCESS
 };
 
 /* The properties of those `classes`: the defaults of a class that `list` is not of. A fill value is
  * given in `datatype`. */
 void record_list(record_t *record, const char *label, unsigned classes, hid_t list, hid_t datatype);
+/* Whether its connector is HDF5's own. */
+bool is_native(hid_t fapl);
 void add_cache_config(text_t *text, const H5AC_cache_config_t *config);
 
 #endif

@@ -6,15 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "claim.h"
 #include "output.h"
+#include "whereabouts.h"
 
-enum { MOST_DIFFERENCES = 8, LONGEST_VALUE = 2000, UNHEARD = MOST_VALUES };
+enum { MOST_DIFFERENCES = 8, LONGEST_VALUE = 4000, UNHEARD = MOST_VALUES, ABSENT };
+enum { TESTIMONY_TAG };
+
+const charge_t DIFFERENT_CALL = {.headline = "the ranks differ in"};
 
 typedef struct {
     const channel_t *channel;
+    const charge_t *charge;
     int groups, *group_of, *key_of;
     bool has_unheard;
     text_t testimonies[MOST_VALUES];
+    text_t rules; /* of what has been shown, each after a comma */
 } hearing_t;
 
 /* One string of each group's testimony. */
@@ -22,13 +29,21 @@ typedef struct {
     const char *of[MOST_VALUES];
 } row_t;
 
-static void hear(hearing_t *hearing, uint64_t digest, testify_t testify, const void *data) {
+record_t start_testimony(const deed_t *deed, bool has_remarks) {
+    record_t testimony = {.detail = FULL};
+    add(&testimony.lines, "%s%c", deed ? deed->title.bytes : "", 0);
+    if (deed) add_site(&testimony.lines, &deed->site);
+    if (has_remarks) add_remarks(&testimony.lines);
+    return testimony;
+}
+
+static void hear(hearing_t *hearing, uint64_t digest, const text_t *testimony) {
     const channel_t *channel = hearing->channel;
     uint64_t *digests = resized(NULL, (size_t)channel->ranks, sizeof *digests);
     int speakers[MOST_VALUES];
     CALL_MPI(MPI_Allgather, &digest, 1, MPI_UINT64_T, digests, 1, MPI_UINT64_T, channel->comm);
     for (int rank = 0; rank < channel->ranks; rank++) {
-        int group = 0;
+        int group = digests[rank] == BYSTANDER ? ABSENT : 0;
         while (group < hearing->groups && digests[speakers[group]] != digests[rank]) group++;
         if (group == hearing->groups && group < MOST_VALUES) speakers[hearing->groups++] = rank;
         hearing->group_of[rank] = group;
@@ -36,13 +51,13 @@ static void hear(hearing_t *hearing, uint64_t digest, testify_t testify, const v
     }
     free(digests);
 
-    int own = hearing->group_of[channel->rank];
-    if (own != UNHEARD && speakers[own] == channel->rank) testify(&hearing->testimonies[own], data);
-    for (int group = 1; group < hearing->groups; group++) {
+    for (int group = 0; group < hearing->groups; group++) {
         text_t *text = &hearing->testimonies[group];
-        int length = text->length < INT_MAX ? (int)text->length : INT_MAX;
-        if (channel->rank == speakers[group]) {
-            CALL_MPI(MPI_Send, text->bytes, length, MPI_BYTE, 0, TESTIMONY_TAG, channel->comm);
+        int length = testimony->length < INT_MAX ? (int)testimony->length : INT_MAX;
+        if (channel->rank == speakers[group] && channel->rank == 0) {
+            add_bytes(text, testimony->bytes, testimony->length);
+        } else if (channel->rank == speakers[group]) {
+            CALL_MPI(MPI_Send, testimony->bytes, length, MPI_BYTE, 0, TESTIMONY_TAG, channel->comm);
         } else if (channel->rank == 0) {
             MPI_Status status;
             CALL_MPI(MPI_Probe, speakers[group], TESTIMONY_TAG, channel->comm, &status);
@@ -73,7 +88,7 @@ static bool differs(const hearing_t *hearing, const row_t *row) {
 /* Each different string of the row, after the ranks that gave it. */
 static void add_row(text_t *report, const hearing_t *hearing, const row_t *row, const char *indent,
                     const char *separator) {
-    int first_like[MOST_VALUES + 1] = {[UNHEARD] = UNHEARD};
+    int first_like[ABSENT + 1] = {[UNHEARD] = UNHEARD, [ABSENT] = ABSENT};
     for (int group = 0; group < hearing->groups; group++)
         while (strcmp(row->of[first_like[group]], row->of[group])) first_like[group]++;
     for (int rank = 0; rank < hearing->channel->ranks; rank++)
@@ -81,8 +96,8 @@ static void add_row(text_t *report, const hearing_t *hearing, const row_t *row, 
     for (int group = 0; group < hearing->groups; group++) {
         const char *value = row->of[group];
         size_t length = strlen(value);
-        if (first_like[group] != group) continue;
-        add(report, "%s", indent), add_ranks(report, hearing->channel, hearing->key_of, group);
+        if (first_like[group] != group || (!length && *separator == '\n')) continue;
+        add(report, "%s", indent), add_ranks(report, hearing->channel->members, hearing->channel->ranks, hearing->key_of, group);
         add(report, "%s%.*s%s", separator, LONGEST_VALUE, value, length > LONGEST_VALUE ? "..." : "");
         if (report->bytes[report->length - 1] != '\n') add(report, "\n");
     }
@@ -91,7 +106,6 @@ static void add_row(text_t *report, const hearing_t *hearing, const row_t *row, 
 static void add_calls(text_t *report, const hearing_t *hearing, const row_t *titles, const row_t *sites) {
     text_t texts[MOST_VALUES] = {{0}};
     row_t calls;
-    add(report, "the ranks are in different collective calls\n");
     for (int group = 0; group < hearing->groups; group++) {
         add(&texts[group], "%s\n%s", titles->of[group], sites->of[group]);
         calls.of[group] = texts[group].bytes;
@@ -100,50 +114,90 @@ static void add_calls(text_t *report, const hearing_t *hearing, const row_t *tit
     for (int group = 0; group < hearing->groups; group++) free(texts[group].bytes);
 }
 
-/* `values` is the row before the first argument's label. */
-static void add_arguments(text_t *report, const hearing_t *hearing, row_t values) {
-    row_t labels;
+static void note_rule(hearing_t *hearing, const char *rule) {
+    text_t name = {0};
+    add(&name, ",%s,", rule);
+    add(&hearing->rules, ",");
+    bool is_new = *rule && !strstr(hearing->rules.bytes, name.bytes);
+    is_new ? add(&hearing->rules, "%s", rule) : (void)(hearing->rules.bytes[--hearing->rules.length] = 0);
+    free(name.bytes);
+}
+
+/* The three rows of a record's line. */
+typedef struct {
+    row_t rules, labels, values;
+} line_t;
+
+static bool next_line(const hearing_t *hearing, const row_t *before, line_t *line) {
+    return next_row(hearing, before, &line->rules) && next_row(hearing, &line->rules, &line->labels) &&
+           !differs(hearing, &line->labels) && next_row(hearing, &line->labels, &line->values);
+}
+
+static void add_arguments(text_t *report, hearing_t *hearing, line_t line) {
+    const char *only = hearing->charge->rule;
     int differences = 0;
-    while (next_row(hearing, &values, &labels) && !differs(hearing, &labels) && next_row(hearing, &labels, &values)) {
-        if (!differs(hearing, &values) || differences++ >= MOST_DIFFERENCES) continue;
-        add(report, "  %s:\n", labels.of[0]);
-        add_row(report, hearing, &values, "    ", ": ");
+    while (next_line(hearing, &line.values, &line)) {
+        if (!differs(hearing, &line.values) || (only && strcmp(line.rules.of[0], only))) continue;
+        if (differences++ >= MOST_DIFFERENCES) continue;
+        note_rule(hearing, line.rules.of[0]);
+        add(report, "  %s:\n", line.labels.of[0]);
+        add_row(report, hearing, &line.values, "    ", ": ");
     }
     if (differences > MOST_DIFFERENCES) add(report, "  and %d more differences\n", differences - MOST_DIFFERENCES);
 }
 
-/* Returns whether the calls themselves differ. */
-static bool report_hearing(const hearing_t *hearing) {
-    row_t titles, sites, labels, calls;
+static bool is_repeated(const hearing_t *hearing, const char *site) {
+    static text_t given; /* of digests */
+    severity_t severity = hearing->charge->severity;
+    if (severity == MISTAKE) return false;
+    uint64_t digest = mixed(digest_of(hearing->rules.bytes, hearing->rules.length), severity == ONCE_FOR_PLACE ? digest_of(site, strlen(site)) : 0);
+    if (given.length && memmem(given.bytes, given.length, &digest, sizeof digest)) return true;
+    add_bytes(&given, &digest, sizeof digest);
+    return false;
+}
+
+/* Returns whether the ranks are out of step. */
+static bool report_hearing(hearing_t *hearing) {
+    const charge_t *charge = hearing->charge;
+    row_t titles = {{0}}, sites = {{0}};
+    line_t call;
     text_t report = {0};
-    for (int group = 0; group < hearing->groups; group++) titles.of[group] = hearing->testimonies[group].bytes;
-    next_row(hearing, &titles, &sites), next_row(hearing, &sites, &labels), next_row(hearing, &labels, &calls);
-    bool are_other_calls = differs(hearing, &calls);
+    const char *title = "";
+    for (int group = hearing->groups; group-- > 0;)
+        if (*(titles.of[group] = hearing->testimonies[group].bytes)) title = titles.of[group];
+    next_row(hearing, &titles, &sites), next_line(hearing, &sites, &call);
+    bool are_other_calls = charge->shows_calls || differs(hearing, &call.values);
     if (are_other_calls) {
+        add(&report, "%s\n", charge->shows_calls ? charge->headline : "the ranks are in different collective calls");
         add_calls(&report, hearing, &titles, &sites);
+        for (int group = 0; group < hearing->groups; group++) note_rule(hearing, charge->rule ? charge->rule : call.rules.of[group]);
     } else {
-        add(&report, "the ranks differ in %s\n", titles.of[0]);
-        add_arguments(&report, hearing, calls);
+        add(&report, "%s %s\n", charge->headline, title);
+        add_arguments(&report, hearing, call);
         add_row(&report, hearing, &sites, "  called on ", "\n");
     }
     if (hearing->has_unheard) {
-        add(&report, "  "), add_ranks(&report, hearing->channel, hearing->group_of, UNHEARD);
+        add(&report, "  "), add_ranks(&report, hearing->channel->members, hearing->channel->ranks, hearing->group_of, UNHEARD);
         add(&report, " differ in yet other ways\n");
     }
-    if (are_other_calls && !settings.aborts_on_mismatch)
+    if (charge->advice) add(&report, "  %s\n", charge->advice);
+    bool is_out_of_step = are_other_calls && charge->severity == MISTAKE;
+    if (is_out_of_step && !settings.aborts_on_mismatch)
         add(&report, "  These ranks are now out of step, so their further calls are not checked.\n");
-    print_report(&report, settings.aborts_on_mismatch);
-    return are_other_calls;
+    is_repeated(hearing, sites.of[0]) ? free(report.bytes) : print_report(&report, hearing->rules.length ? hearing->rules.bytes + 1 : "");
+    return is_out_of_step;
 }
 
-void report_mismatch(channel_t *channel, uint64_t digest, testify_t testify, const void *data) {
+void report_mismatch(channel_t *channel, const charge_t *charge, uint64_t digest, record_t *testimony) {
     int *keys = resized(NULL, 2 * (size_t)channel->ranks, sizeof *keys);
-    hearing_t hearing = {channel, .group_of = keys, .key_of = keys + channel->ranks};
-    hear(&hearing, digest, testify, data);
-    int is_out_of_step = channel->rank == 0 && report_hearing(&hearing);
+    hearing_t hearing = {channel, charge, .group_of = keys, .key_of = keys + channel->ranks};
+    bool ends_job = charge->severity == MISTAKE && settings.aborts_on_mismatch;
+    if (ends_job) withdraw_claims();
+    hear(&hearing, digest, &testimony->lines);
+    bool is_out_of_step = channel->rank == 0 && report_hearing(&hearing);
+    if (channel->rank == 0 && ends_job) end_job();
     /* This also holds the other ranks back until the job ends. */
-    CALL_MPI(MPI_Allreduce, MPI_IN_PLACE, &is_out_of_step, 1, MPI_INT, MPI_MAX, channel->comm);
-    channel->is_out_of_step = is_out_of_step;
+    channel->is_out_of_step |= !least(channel, !is_out_of_step);
     for (int group = 0; group < hearing.groups; group++) free(hearing.testimonies[group].bytes);
-    free(keys);
+    free(keys), free(hearing.rules.bytes), free(testimony->lines.bytes);
 }

@@ -1,16 +1,34 @@
-/* What all reports share. */
+/* What all reports share. None of this needs MPI or HDF5, so any thread may use it. */
 #ifndef OUTPUT_H
 #define OUTPUT_H
 
-#include "channel.h"
+#include "record.h"
 
 /* A report tells apart no more groups of ranks than this. */
 enum { MOST_VALUES = 16 };
 
-/* Such as "ranks 0-3, 7": those with this key, by their numbers in MPI_COMM_WORLD. */
-void add_ranks(text_t *text, const channel_t *channel, const int *key_of, int key);
+/* Stands before and after a shape, such as "2 x 3". */
+enum { SHAPE_MARK = 3 };
 
-/* Prints it in one piece, and frees it. */
-void print_report(text_t *report, bool ends_job);
+/* Such as "ranks 0-3, 7": those of `ranks` with this key, or all if `key_of` is null. */
+void add_ranks(text_t *text, const int *ranks, int count, const int *key_of, int key);
+
+/* What each of some ranks has to say, in lines. Zeroed, it is empty. */
+typedef struct {
+    text_t ranks, keys; /* of int */
+    char *sayings[MOST_VALUES];
+    int count;
+} roster_t;
+
+void enrol(roster_t *roster, int rank, const char *saying);
+
+/* Adds each different saying after its ranks, and frees the roster. */
+void add_roster(text_t *report, roster_t *roster);
+
+/* Prints it in one piece, and frees it. `rules` has commas between the names. */
+void print_report(text_t *report, const char *rules);
+
+/* mpiexec drops the output that it has not read when a job ends. */
+void let_output_pass(void);
 
 #endif

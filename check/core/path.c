@@ -1,8 +1,12 @@
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "describe.h"
+#include "ids.h"
 
 static char *name_from(ssize_t (*get)(hid_t, char *, size_t), hid_t id) {
     size_t room = 128;
@@ -43,20 +47,6 @@ static void add_address(text_t *text, hid_t object) {
 #endif
 }
 
-void add_path(text_t *text, hid_t location, const char *name) {
-    size_t start = text->length;
-    if (!name || *name != '/') {
-        char *path = name_from(H5Iget_name, location);
-        if (*path)
-            add_steps(text, path);
-        else
-            add_address(text, location);
-        free(path);
-    }
-    add_steps(text, name);
-    if (text->length == start) add(text, "/");
-}
-
 static void add_attribute_name(text_t *text, hid_t id) {
     if (H5Iget_type(id) != H5I_ATTR) return;
     char *name = name_from(get_attribute_name, id);
@@ -64,9 +54,31 @@ static void add_attribute_name(text_t *text, hid_t id) {
     free(name);
 }
 
-void add_object(text_t *text, hid_t object) {
-    add_attribute_name(text, object);
-    add_path(text, object, NULL);
+/* `known` is the location in words, or null to ask HDF5. */
+static void add_joined(text_t *text, hid_t location, const char *known, const char *name) {
+    bool is_absolute = name && *name == '/';
+    if (!known && !name) add_attribute_name(text, location);
+    size_t start = text->length;
+    if (!is_absolute && known) {
+        add(text, "%s", strcmp(known, "/") ? known : "");
+    } else if (!is_absolute) {
+        char *path = name_from(H5Iget_name, location);
+        *path ? add_steps(text, path) : add_address(text, location);
+        free(path);
+    }
+    add_steps(text, name);
+    if (text->length == start) add(text, "/");
+}
+
+/* HDF5 would search the whole file for the name of an object that was opened without one. */
+void add_path(text_t *text, hid_t location, const char *name) {
+    entry_t entry = entry_of(location);
+    add_joined(text, location, entry.is_nameless ? entry.name : NULL, name);
+}
+
+void add_known_path(text_t *text, hid_t location, const char *name) {
+    entry_t entry = entry_of(location);
+    add_joined(text, location, entry.is_opening ? "/" : entry.name, name);
 }
 
 void add_identity(text_t *text, hid_t location, const char *name) {
@@ -75,14 +87,27 @@ void add_identity(text_t *text, hid_t location, const char *name) {
     add_steps(text, name);
 }
 
-void add_real_file_name(text_t *text, const char *name) {
-    text_t copy = {0};
-    add(&copy, "%s", name);
-    const char *slash = strrchr(name, '/');
-    char *folder = realpath(dirname(copy.bytes), NULL);
-    if (folder)
-        add(text, "%s/%s", folder, slash ? slash + 1 : name);
-    else
-        add(text, "%s", name);
-    free(folder), free(copy.bytes);
+const char *path_on_disk(const char *name) {
+    size_t prefix = strcspn(name, ":/");
+    return name[prefix] == ':' && access(name, F_OK) < 0 ? name + prefix + 1 : name;
+}
+
+/* Nodes number their devices differently, so only the inode tells a file. */
+void add_file_identity(text_t *text, const char *name) {
+    enum { MOST_LINKS = 40 };
+    text_t path = {0};
+    char target[PATH_MAX];
+    struct stat status;
+    add(&path, "%s", path_on_disk(name));
+    /* A link may lead to a file that is about to be made. */
+    for (ssize_t length, links = 0; links < MOST_LINKS && (length = readlink(path.bytes, target, sizeof target)) > 0; links++) {
+        const char *slash = strrchr(path.bytes, '/');
+        path.length = slash && *target != '/' ? (size_t)(slash + 1 - path.bytes) : 0;
+        add_bytes(&path, target, (size_t)length);
+    }
+    bool exists = stat(path.bytes, &status) == 0;
+    const char *slash = strrchr(path.bytes, '/');
+    if (!exists) add(text, "%s in ", slash ? slash + 1 : path.bytes);
+    if (exists || stat(dirname(path.bytes), &status) == 0) add(text, "inode %ju", (uintmax_t)status.st_ino);
+    free(path.bytes);
 }

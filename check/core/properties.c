@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../settings.h"
 #include "describe.h"
 
 enum { LONGEST_NAME = 4096 };
@@ -86,14 +87,20 @@ static void mpi_info(text_t *text, const reading_t *from) {
 }
 
 #if H5_VERSION_GE(1, 12, 0)
-static void connector(text_t *text, const reading_t *from) {
+bool is_native(hid_t fapl) {
     hid_t id = H5I_INVALID_HID;
     int order = 0;
-    H5Pget_vol_id(from->list, &id);
+    H5Pget_vol_id(fapl, &id);
     H5VLcmp_connector_cls(&order, id, H5VL_NATIVE);
-    add(text, order ? "another connector than the native one" : "the native connector");
     H5VLclose(id);
+    return order == 0;
 }
+
+static void connector(text_t *text, const reading_t *from) {
+    add(text, is_native(from->list) ? "the native connector" : "another connector than the native one");
+}
+#else
+bool is_native(hid_t fapl) { return (void)fapl, true; }
 #endif
 
 static void shared_indexes(text_t *text, const reading_t *from) {
@@ -221,13 +228,35 @@ static void preserve(text_t *text, const reading_t *from) { add(text, "%d", H5Pg
 
 /* ---- The table ---- */
 
+/* Null for a property that is ignored. */
+static text_t *start_property(const reading_t *from, const char *setters) {
+    int length = (int)strcspn(setters, ",");
+    if (is_ignored(setters, NULL)) return NULL;
+    set_rule(from->record, "%.*s", length, setters);
+    return start_line(from->record, "%s, %.*s", from->label, length, setters);
+}
+
+/* Takes a harmless property out of the lines, in which it began at `start`. */
+static void end_property(record_t *record, const char *setters, size_t start) {
+    int index = -1;
+#define HARMLESS(setter, when) if (!strcmp(setters, #setter)) index = HARMLESS_##setter;
+#include "../harmless.h"
+    if (index < 0 || record->detail == FULL) return;
+    record->harmless[index] = digest_of(record->lines.bytes + start, record->lines.length - start);
+    record->lines.length = start;
+}
+
 static void record_class(unsigned wanted, const reading_t *from) {
     unsigned current = 0;
 #define CLASS(name, words) current = name;
 #define PROPERTY(setters, ...)                                                                     \
     if (current == wanted) {                                                                       \
-        text_t *text = start_line(from->record, "%s, %.*s", from->label, (int)strcspn(setters, ","), setters); \
-        __VA_ARGS__;                                                                               \
+        size_t start = from->record->lines.length;                                                 \
+        text_t *text = start_property(from, setters);                                              \
+        if (text) {                                                                                \
+            __VA_ARGS__;                                                                           \
+            end_property(from->record, setters, start);                                            \
+        }                                                                                          \
     }
 #define CUSTOM(function, setters) PROPERTY(setters, function(text, from))
 #define HIDDEN(property, name)                                                                     \
@@ -248,13 +277,19 @@ static void record_class(unsigned wanted, const reading_t *from) {
 #include "../properties.h"
 }
 
-static uint64_t digest_of_class(unsigned class, reading_t from) {
+/* A class in brief: one digest in the place of its lines. */
+typedef struct {
+    uint64_t digest;
+    record_t record;
+} summary_t;
+
+static summary_t summary_of_class(unsigned class, reading_t from) {
     record_t record = {.detail = BRIEF};
     from.record = &record, from.label = "";
     record_class(class, &from);
     uint64_t digest = digest_of(record.lines.bytes, record.lines.length);
-    free(record.lines.bytes);
-    return digest;
+    free(record.lines.bytes), record.lines = (text_t){0};
+    return (summary_t){digest, record};
 }
 
 /* HDF5's class, and a default list that has its properties. */
@@ -269,11 +304,11 @@ static void find_class(unsigned class, hid_t *id, hid_t *defaults) {
 }
 
 void record_list(record_t *record, const char *label, unsigned classes, hid_t list, hid_t datatype) {
-    static __thread uint64_t default_digests[32];
+    static __thread summary_t default_summaries[CLASS_COUNT];
     for (; classes; classes &= classes - 1) {
         unsigned class = classes & -classes;
-        uint64_t digest = default_digests[__builtin_ctz(class)];
-        if (list != H5P_DEFAULT || record->detail == FULL || !digest) {
+        summary_t summary = default_summaries[__builtin_ctz(class)];
+        if (list != H5P_DEFAULT || record->detail == FULL || !summary.digest) {
             hid_t id = H5I_INVALID_HID, defaults = H5I_INVALID_HID;
             find_class(class, &id, &defaults);
             bool is_given = list != H5P_DEFAULT && H5Pisa_class(list, id) > 0;
@@ -282,9 +317,10 @@ void record_list(record_t *record, const char *label, unsigned classes, hid_t li
                 record_class(class, &from);
                 continue;
             }
-            if (is_given || !digest) digest = digest_of_class(class, from);
-            if (!is_given) default_digests[__builtin_ctz(class)] = digest;
+            if (is_given || !summary.digest) summary = summary_of_class(class, from);
+            if (!is_given) default_summaries[__builtin_ctz(class)] = summary;
         }
-        add_bytes(&record->lines, &digest, sizeof digest);
+        add_bytes(&record->lines, &summary.digest, sizeof summary.digest);
+        add_record(record, &summary.record);
     }
 }

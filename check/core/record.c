@@ -1,10 +1,10 @@
 #include "record.h"
 
-#include <mpi.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "../notice.h"
 
@@ -15,8 +15,7 @@ void give_up(const char *format, ...) {
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);
-    MPI_Abort(MPI_COMM_WORLD, 2);
-    abort();
+    _exit(2);
 }
 
 void *resized(void *old, size_t count, size_t size) {
@@ -84,22 +83,44 @@ void add_hex(text_t *text, const void *bytes, size_t length) {
 
 const char *string_of(const text_t *text) { return text->bytes ? text->bytes : ""; }
 
+uint64_t mixed(uint64_t digest, uint64_t word) {
+    digest = (digest ^ digest >> 29) * UINT64_C(0x9e3779b97f4a7c15) + word;
+    digest = (digest ^ digest >> 32) * UINT64_C(0xd1342543de82ef95);
+    return digest ^ digest >> 32;
+}
+
+/* In four lanes, so that the multiplications overlap. */
 uint64_t digest_of(const void *bytes, size_t length) {
-    uint64_t digest = length;
-    for (size_t at = 0; at < length; at += 8) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)bytes + at, length - at < 8 ? length - at : 8);
-        for (int round = 0; round < 2; round++) {
-            digest = (digest ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-            digest ^= digest >> 32, word = 0;
-        }
+    uint64_t lanes[] = {1, 2, 3, 4}, words[LENGTH(lanes)], digest = length;
+    for (size_t at = 0; at < length; at += sizeof words) {
+        if (length - at >= sizeof words)
+            memcpy(words, (const char *)bytes + at, sizeof words);
+        else
+            memcpy(memset(words, 0, sizeof words), (const char *)bytes + at, length - at);
+        for (size_t i = 0; i < LENGTH(lanes); i++) lanes[i] = mixed(lanes[i], words[i]);
     }
+    for (size_t i = 0; i < LENGTH(lanes); i++) digest = mixed(digest, lanes[i]);
     return digest;
+}
+
+void set_rule(record_t *record, const char *format, ...) {
+    if (record->detail != FULL) return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(record->rule, sizeof record->rule, format, arguments);
+    va_end(arguments);
+}
+
+void add_record(record_t *record, const record_t *more) {
+    add_bytes(&record->lines, more->lines.bytes, more->lines.length);
+    for (int i = 0; i < HARMLESS_COUNT; i++)
+        if (more->harmless[i]) record->harmless[i] = mixed(record->harmless[i], more->harmless[i]);
 }
 
 text_t *start_line(record_t *record, const char *label, ...) {
     va_list arguments;
     va_start(arguments, label);
+    if (record->detail == FULL) add(&record->lines, "%c%s", 0, record->rule);
     add_bytes(&record->lines, "", 1);
     add_formatted(&record->lines, label, arguments);
     add_bytes(&record->lines, "", 1);

@@ -9,7 +9,7 @@
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define FORMAT(at) __attribute__((format(printf, at, at + 1)))
 
-/* Ends the job, as the other ranks would otherwise wait for this one. */
+/* Ends the process, which makes mpiexec end the job. */
 __attribute__((noreturn)) FORMAT(1) void give_up(const char *format, ...);
 
 /* Like realloc for `count` of `size`, but it never returns null. */
@@ -30,6 +30,8 @@ void add_hex(text_t *text, const void *bytes, size_t length);
 const char *string_of(const text_t *text);
 
 uint64_t digest_of(const void *bytes, size_t length);
+/* A digest of the two, in this order. */
+uint64_t mixed(uint64_t digest, uint64_t word);
 
 typedef enum {
     BRIEF,       /* A digest stands for what is long or the same in every call. */
@@ -37,12 +39,26 @@ typedef enum {
     FULL         /* For a report. */
 } detail_t;
 
-/* Lines of a label and a value, each after a zero byte. Where two records part ways in their
- * labels, an earlier value differs. */
+enum {
+#define HARMLESS(setter, when) HARMLESS_##setter,
+#include "../harmless.h"
+#undef HARMLESS
+    HARMLESS_COUNT
+};
+
+/* Lines of a label and a value, each after a zero byte. In full, the line's rule comes before them.
+ * Where two records part ways in their labels, an earlier value differs. */
 typedef struct {
     text_t lines;
     detail_t detail;
+    char rule[64];                     /* of the lines that are started next */
+    uint64_t harmless[HARMLESS_COUNT]; /* Unless in full, these properties' digests are kept apart. */
 } record_t;
+
+FORMAT(2) void set_rule(record_t *record, const char *format, ...);
+
+/* Both are of the same detail. */
+void add_record(record_t *record, const record_t *more);
 
 /* Returns the text to add the line's value to. */
 FORMAT(2) text_t *start_line(record_t *record, const char *label, ...);

@@ -5,15 +5,16 @@
 #include <fcntl.h>
 #include <link.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../../preload/lookup.h"
+#include "script.h"
 
-enum { MOST_FRAMES = 5 };
+enum { MOST_SHOWN = 5 };
+/* What starts a line that is not yet resolved. */
+enum { FRAME_MARK = 1, FORTRAN_MARK = 2 };
 
 /* Adds what addr2line says, such as "main at app.c:12", or nothing. */
 static void ask_addr2line(text_t *answer, char *file, char *address) {
@@ -34,63 +35,82 @@ static void ask_addr2line(text_t *answer, char *file, char *address) {
     if (has_started) waitpid(child, NULL, 0);
 }
 
-bool add_frame(text_t *text, const void *address) {
-    const char *const passed_over[] = {"/libhdf5", "/libmpi.", "/libmpich", "/libopen-pal", "/libc.so"};
-    Dl_info info;
-    struct link_map *library;
-    if (!dladdr1(address, &info, (void **)&library, RTLD_DL_LINKMAP)) return false;
-    for (size_t i = 0; i < LENGTH(passed_over); i++)
-        if (strstr(library->l_name, passed_over[i])) return false;
-
-    char program[32], offset[32];
+/* Adds a readable line for "FILE+OFFSET", and returns whether that code is Fortran. */
+static bool add_resolved(text_t *text, char *file, char *offset) {
     text_t answer = {0};
-    snprintf(program, sizeof program, "/proc/%d/exe", (int)getpid());
-    /* A return address is the instruction after the call. */
-    snprintf(offset, sizeof offset, "%#jx", (uintmax_t)((uintptr_t)address - 1 - library->l_addr));
-    ask_addr2line(&answer, *library->l_name ? library->l_name : program, offset);
+    ask_addr2line(&answer, file, offset);
     const char *words = string_of(&answer), *place = strstr(words, " at "), *line = strrchr(words, ':');
     if (place && line && atoi(line + 1) > 0)
         add(text, "    in %.*s:%d\n", (int)(line - words), words, atoi(line + 1));
     else if (place && *words != '?')
-        add(text, "    in %.*s at %s+%s\n", (int)(place - words), words, info.dli_fname, offset);
+        add(text, "    in %.*s at %s+%s\n", (int)(place - words), words, file, offset);
     else
-        add(text, "    at %s+%s\n", info.dli_fname, offset);
+        add(text, "    at %s+%s\n", file, offset);
+    const char *extension = strrchr(words, '.');
+    bool is_fortran = strstr(words, "_MOD_") || strstr(words, "MAIN__") || (extension && !strncasecmp(extension, ".f", 2));
     free(answer.bytes);
-    return true;
+    return is_fortran;
 }
 
-/* Functions of Python's stable interface, if this process has one. */
-#define PYTHON(result, name, ...) ((result(*)(__VA_ARGS__))as_function(dlsym(RTLD_DEFAULT, #name)))
-
-/* The script's own lines, without those of installed packages such as h5py. */
-static bool add_python_frames(text_t *text) {
-    if (!PYTHON(void *, PyFrame_GetCode, void *) || !PYTHON(int, Py_IsInitialized, void)()) return false;
-    void (*release)(void *) = PYTHON(void, Py_DecRef, void *);
-    int lock = PYTHON(int, PyGILState_Ensure, void)(), shown = 0;
-    void *frame = PYTHON(void *, PyEval_GetFrame, void)();
-    PYTHON(void, Py_IncRef, void *)(frame);
-    while (frame && shown < MOST_FRAMES) {
-        void *code = PYTHON(void *, PyFrame_GetCode, void *)(frame);
-        void *name = PYTHON(void *, PyObject_GetAttrString, void *, const char *)(code, "co_filename");
-        void *encoded = name ? PYTHON(void *, PyUnicode_EncodeFSDefault, void *)(name) : NULL;
-        const char *file = encoded ? PYTHON(const char *, PyBytes_AsString, void *)(encoded) : "?";
-        if (!strstr(file, "-packages/"))
-            add(text, "    at %s:%d\n", file, PYTHON(int, PyFrame_GetLineNumber, void *)(frame)), shown++;
-        void *outer = PYTHON(void *, PyFrame_GetBack, void *)(frame);
-        release(encoded), release(name), release(code), release(frame);
-        frame = outer;
+bool resolve_sites(text_t *text, char *report) {
+    bool is_fortran = false;
+    for (char *line; (line = strsep(&report, "\n")) && (*line || report);) {
+        char *plus = strrchr(line, '+');
+        if (*line == FORTRAN_MARK)
+            is_fortran = true;
+        else if (*line == FRAME_MARK && plus)
+            *plus = 0, is_fortran |= add_resolved(text, line + 1, plus + 1);
+        else
+            add(text, "%s\n", line);
     }
-    release(frame);
-    PYTHON(void, PyGILState_Release, int)(lock);
-    return shown > 0;
+    return is_fortran;
 }
 
-void add_site(text_t *text, const void *caller) {
-    if (add_python_frames(text)) return;
-    void *frames[64];
-    int count = backtrace(frames, LENGTH(frames)), at = 0;
-    while (at < count && frames[at] != caller) at++;
-    if (at == count) add_frame(text, caller);
+/* The file of the library that an address lies in: empty for the program, and null if there is none. */
+static const char *library_at(const void *address, Dl_info *info, uintptr_t *base) {
+    struct link_map *library;
+    if (!dladdr1(address, info, (void **)&library, RTLD_DL_LINKMAP)) return NULL;
+    *base = library->l_addr;
+    return library->l_name;
+}
+
+static bool is_passed_over(const char *library) {
+    const char *const names[] = {"/libhdf5", "/libnetcdf", "/libmpi", "/libopen-pal", "/libc.so"};
+    for (size_t i = 0; i < LENGTH(names); i++)
+        if (strstr(library, names[i])) return true;
+    return false;
+}
+
+site_t site_of(const void *caller) {
+    site_t site = {.count = 0};
+    if (add_script_lines(&site.script, MOST_SHOWN)) return site;
+    int count = backtrace(site.frames, MOST_FRAMES), at = 0;
+    while (at < count && site.frames[at] != caller) at++;
     /* The outermost frame is the program's entry point. */
-    for (int shown = 0; at < count - 1 && shown < MOST_FRAMES; at++) shown += add_frame(text, frames[at]);
+    site.count = at < count - 1 ? count - 1 - at : 1;
+    if (at < count) memmove(site.frames, site.frames + at, (size_t)site.count * sizeof *site.frames);
+    site.frames[0] = (void *)caller;
+    return site;
+}
+
+void add_site(text_t *text, const site_t *site) {
+    const char *inner = NULL; /* the function of the frame before */
+    add(text, "%s", string_of(&site->script));
+    for (int at = 0, shown = 0; at < site->count && shown < MOST_SHOWN; at++) {
+        Dl_info info;
+        uintptr_t base;
+        const char *library = library_at(site->frames[at], &info, &base);
+        if (!library) continue;
+        if (strstr(basename(library), "fortran") || strstr(basename(library), "netcdff")) add(text, "%c\n", FORTRAN_MARK);
+        if (is_passed_over(library)) {
+            inner = info.dli_sname;
+            continue;
+        }
+        /* The program knows its call by that name, such as H5LTmake_dataset. */
+        if (!shown++ && inner && (!strncmp(inner, "H5", 2) || !strncmp(inner, "nc_", 3))) add(text, "    within %s\n", inner);
+        char *file = realpath(*library ? library : "/proc/self/exe", NULL);
+        /* A return address is the instruction after the call. */
+        add(text, "%c%s+%#jx\n", FRAME_MARK, file ? file : info.dli_fname, (uintmax_t)((uintptr_t)site->frames[at] - 1 - base));
+        free(file);
+    }
 }

@@ -4,10 +4,23 @@
 
 #include "record.h"
 
-/* A few indented lines, for the call under way that returns to `caller` and for those around it. */
-void add_site(text_t *text, const void *caller);
+enum { MOST_FRAMES = 32 };
 
-/* One such line, for any return address. False if that lies in HDF5, MPI or the C library. */
-bool add_frame(text_t *text, const void *address);
+/* Its owner frees the script's bytes. */
+typedef struct {
+    text_t script; /* a Python program's lines, in the place of frames */
+    int count;
+    void *frames[MOST_FRAMES];
+} site_t;
+
+/* Of the call under way that returns to `caller`. */
+site_t site_of(const void *caller);
+
+/* A few lines that are the same on all ranks at that place. They name no source line yet, as finding
+ * one starts a program, which only the rank that prints should do. */
+void add_site(text_t *text, const site_t *site);
+
+/* Adds a report with those lines made readable, and spoils it. Returns whether any is of Fortran. */
+bool resolve_sites(text_t *text, char *report);
 
 #endif
