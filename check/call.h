@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* When a call is collective, and the words for that in the manual. Those from TO_MODIFY to TO_WRITE
- * change an object, and those from TO_QUERY to TO_REFRESH only read. */
+ * change an object, and those from TO_QUERY to TO_SEARCH only read. */
 #define CONDITIONS(X)                                                                              \
     X(ALWAYS, "always")                                                                            \
     X(TO_MODIFY, "always")                                                                         \
@@ -20,7 +20,7 @@
     X(TO_QUERY_EXTENSION, "if metadata reads are collective, and the superblock has an extension") \
     X(TO_READ_HEAP, "if metadata reads are collective, and the data has variable length")          \
     X(TO_SEARCH, "if metadata reads are collective, and it was not opened by name")                \
-    X(TO_REFRESH, "if metadata reads are collective, and the file is read-only")                   \
+    X(FOR_READ_ONLY_FILE, "if the file is read-only")                                              \
     X(TO_CLOSE, "if it closes the file")                                                           \
     X(FOR_FILTERS, "if the dataset has a filter")                                                  \
     X(FOR_MPIO, "with the MPI-IO driver")                                                          \

@@ -46,7 +46,7 @@ RULE(herr_t, H5Dget_num_chunks, TO_QUERY_CHUNKS, OBJECT(dataset), UNUSED(hid_t, 
 RULE(herr_t, H5Dget_chunk_info, TO_QUERY_CHUNKS, OBJECT(dataset), UNUSED(hid_t, space), NUMBER(hsize_t, index), UNUSED(hsize_t *, offset), UNUSED(unsigned *, filters), UNUSED(haddr_t *, address), OUT(hsize_t))
 RULE(herr_t, H5Dget_chunk_info_by_coord, TO_QUERY_CHUNKS, OBJECT(dataset), DIMS(offset), UNUSED(unsigned *, filters), UNUSED(haddr_t *, address), OUT(hsize_t))
 RULE(herr_t, H5Dvlen_get_buf_size, TO_READ_HEAP, OBJECT(dataset), MEMORY_TYPE, UNUSED(hid_t, space), OUT(hsize_t))
-RULE(herr_t, H5Drefresh, TO_REFRESH, OBJECT(dataset))
+RULE(herr_t, H5Drefresh, FOR_READ_ONLY_FILE, OBJECT(dataset))
 BOTH(herr_t, H5Dclose, H5Dclose_async, TO_CLOSE, CLOSED(dataset))
 
 /* Attributes */
@@ -79,13 +79,13 @@ BOTH(herr_t, H5Gget_info, H5Gget_info_async, TO_QUERY, OBJECT(group), OUT(H5G_in
 BOTH(herr_t, H5Gget_info_by_name, H5Gget_info_by_name_async, TO_QUERY, AT(location), PATH(name), OUT(H5G_info_t), ACCESS(lapl))
 BOTH(herr_t, H5Gget_info_by_idx, H5Gget_info_by_idx_async, TO_QUERY, AT(location), PATH(group), INDEX, OUT(H5G_info_t), ACCESS(lapl))
 RULE(hid_t, H5Gget_create_plist, TO_QUERY, OBJECT(group))
-RULE(herr_t, H5Grefresh, TO_REFRESH, OBJECT(group))
+RULE(herr_t, H5Grefresh, FOR_READ_ONLY_FILE, OBJECT(group))
 BOTH(herr_t, H5Gclose, H5Gclose_async, TO_CLOSE, CLOSED(group))
 BOTH(herr_t, H5Tcommit2, H5Tcommit_async, TO_MODIFY_QUIETLY, AT(location), PATH(name), DATATYPE(datatype), LCPL(lcpl), TCPL(tcpl), ACCESS(tapl))
 RULE(herr_t, H5Tcommit_anon, TO_MODIFY_QUIETLY, IN_FILE(file), DATATYPE(datatype), TCPL(tcpl), ACCESS(tapl))
 BOTH(hid_t, H5Topen2, H5Topen_async, TO_QUERY, AT(location), PATH(name), ACCESS(tapl))
 RULE(hid_t, H5Tget_create_plist, TO_QUERY, OBJECT(datatype))
-RULE(herr_t, H5Trefresh, TO_REFRESH, OBJECT(datatype))
+RULE(herr_t, H5Trefresh, FOR_READ_ONLY_FILE, OBJECT(datatype))
 BOTH(herr_t, H5Tclose, H5Tclose_async, TO_CLOSE, CLOSED(datatype))
 
 /* Links */
@@ -114,7 +114,7 @@ BOTH(hid_t, H5Oopen_by_idx, H5Oopen_by_idx_async, TO_QUERY, AT(location), PATH(g
 RULE(htri_t, H5Oexists_by_name, TO_QUERY, AT(location), PATH(name), ACCESS(lapl))
 RULE(ssize_t, H5Oget_comment, TO_QUERY, OBJECT(object), OUT_TEXT)
 RULE(ssize_t, H5Oget_comment_by_name, TO_QUERY, AT(location), PATH(name), OUT_TEXT, ACCESS(lapl))
-BOTH(herr_t, H5Orefresh, H5Orefresh_async, TO_REFRESH, OBJECT(object))
+BOTH(herr_t, H5Orefresh, H5Orefresh_async, FOR_READ_ONLY_FILE, OBJECT(object))
 BOTH(herr_t, H5Oclose, H5Oclose_async, TO_CLOSE, CLOSED(object))
 
 /* References */

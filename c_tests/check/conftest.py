@@ -18,8 +18,8 @@ def succeed(*command):
 
 
 class Checker:
-    def __init__(self, hdf5, folder, *options):
-        self.hdf5, self.folder, self.build = Path(hdf5), folder, folder / "build"
+    def __init__(self, hdf5, folder, *options, build=None):
+        self.hdf5, self.folder, self.build = Path(hdf5), folder, build or folder / "build"
         self.launcher = self.build / "bin/h5slab-check"
         self.linking = [f"-L{hdf5}/lib", f"-Wl,-rpath,{hdf5}/lib"]
         self.mpiexec = [self.hdf5 / "bin/mpiexec", *os.environ["HYDRA_OPTIONS"].split("|")]
@@ -37,7 +37,8 @@ class Checker:
         if not program.exists():
             succeed(
                 *[os.environ["CC"], "-std=c99", "-g", *WARNINGS, "-isystem", self.hdf5 / "include"],
-                *[HERE / f"{name}.c", "-o", program, *self.linking, "-lhdf5", "-lmpi", "-lm"],
+                *[HERE / f"{name}.c", "-o", program, *self.linking, "-lhdf5_hl", "-lhdf5"],
+                *["-lmpi", "-lm"],
             )
         return program
 
@@ -73,6 +74,28 @@ def assert_stopped(result, *words):
     assert_words(result.stderr, words)
 
 
+def assert_warned(result, *words):
+    """The job went on after one warning, which has these words."""
+    assert result.returncode == 0, result.stderr
+    assert re.findall("^h5slab-check: (.{8})", result.stderr, re.MULTILINE) == ["warning:"]
+    assert_words(result.stderr, words)
+
+
+def rules_in(report):
+    return re.search(r"H5SLAB_CHECK_IGNORE=(\S+)", report)[1]
+
+
+def leftovers():
+    return list(Path().rglob(".h5slab-check*"))
+
+
+def for_ranks(words, ranks, **more):
+    """{rest} is all ranks but the last, {last} that one, and {others} all but the first."""
+    rest, others = ("rank 0", "rank 1") if ranks == 2 else ("ranks 0-1", "ranks 1-2")
+    names = {"all": f"ranks 0-{ranks - 1}", "last": f"rank {ranks - 1}", **more}
+    return [word.format(rest=rest, others=others, **names) for word in words]
+
+
 def line_of(source, text):
     lines = (HERE / source).read_text().splitlines()
     return f"{source}:{next(at for at, line in enumerate(lines, 1) if text in line)}\n"
@@ -80,7 +103,9 @@ def line_of(source, text):
 
 @pytest.fixture(scope="session")
 def checker(tmp_path_factory):
-    return Checker(os.environ["HDF5_MPI_PREFIX"], tmp_path_factory.mktemp("a checker"))
+    """The files of tests run one at a time, and share one build."""
+    build = Path(os.environ["CHECKER_BUILD"]) / "a checker"
+    return Checker(os.environ["HDF5_MPI_PREFIX"], tmp_path_factory.mktemp("programs"), build=build)
 
 
 @pytest.fixture(autouse=True)

@@ -4,9 +4,18 @@ import re
 from pathlib import Path
 
 import pytest
-from conftest import HERE, assert_silent, assert_stopped, assert_words, line_of, succeed
+from conftest import (
+    HERE,
+    assert_silent,
+    assert_stopped,
+    assert_warned,
+    assert_words,
+    for_ranks,
+    line_of,
+    rules_in,
+    succeed,
+)
 
-# {rest} is all ranks but the last, {last} that one, and {others} all but the first.
 MISTAKES = {
     "rank0_create": ["H5Dcreate2", "rank 0: /grid", "{others}: /tail"],
     "rank0_group": ["H5Gcreate2", "rank 0: /only_rank0", "{others}: /a"],
@@ -41,7 +50,7 @@ SCENES = {
     "wrong_half": ["high.h5", "rank 2: /even", "rank 3: /odd"],
     "wrong_file": ["ranks 0-2: scene.h5", "rank 3: other.h5"],
     "wrong_dataset": ["H5Dwrite_multi", "ranks 0-2: /one", "rank 3: /two"],
-    "wrong_cache": ["H5Dwrite on /data", "opened with, H5Pset_chunk_cache", "7 slots, 2000 bytes"],
+    "wrong_prefix": ["H5Dwrite on /data", "opened with, H5Pset_efile_prefix", 'rank 3: "odd"'],
     "wrong_name": ["H5Fcreate", 'ranks 0-2: "even.h5"', 'rank 3: "odd.h5"'],
     "no_driver": ["rank 3: MPI_Finalize", "after H5Fcreate without the MPI-IO driver"],
     "object_left_open": ["H5Fclose", "still open", "ranks 0-2: none", "rank 3: some: /data"],
@@ -49,6 +58,19 @@ SCENES = {
     "extra_reference": ["ranks 0-2: H5Fclose", "after H5Fclose that left another reference"],
     "library_closed_alone": ["ranks 0-2: MPI_Finalize", "rank 3: H5close"],
     "in_a_callback": ["ranks 0-2: /outer/even", "rank 3: /outer/odd"],
+    "asked_in_a_callback": ["rank 3: H5Oget_info_by_name3 on /outer/inner", "ranks 0-2: MPI_Final"],
+    "asked_with_a_list": ["rank 3: H5Lexists on /data", "H5Pset_all_coll_metadata_ops"],
+    "indexed_write_alone": ["rank 3: H5Dwrite on /data", "independent-transfer"],
+    "files_in_turn_with_a_write": ["H5Dwrite", "ranks 0-2: scene.h5", "rank 3: other.h5"],
+    "files_in_turn_after_a_flush": ["H5Gcreate2", "ranks 0-2: scene.h5", "rank 3: other.h5"],
+    "files_in_turn_unlike": ["H5Gcreate2 on /one", "ranks 0-2: scene.h5", "rank 3: other.h5"],
+    "cache_of_a_writer": ["H5Fopen", "H5Pset_mdc_config"],
+}
+WARNINGS = {
+    "wrong_cache": ["H5Dwrite on /data", "opened with, H5Pset_chunk_cache", "7 slots, 2000 bytes"],
+    "own_buffers": ["H5Dwrite on /data", "dxpl, H5Pset_buffer", "rank 3: 1003 bytes"],
+    "cache_of_a_reader": ["H5Fopen", "H5Pset_mdc_config"],
+    "files_in_turn": ["different orders", "rank 3: H5Gcreate2 on /one in other.h5"],
 }
 WAITS = {"skip_close", "three_ways"}
 
@@ -65,9 +87,7 @@ def test_every_case_is_tried(checker):
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_a_mistake_is_named(checker, mistake, ranks):
     result = checker.run(ranks, checker.program("mistakes"), mistake, **patience(mistake))
-    rest, others = ("rank 0", "rank 1") if ranks == 2 else ("ranks 0-1", "ranks 1-2")
-    numbers = {"n": ranks, "twice": 2 * ranks, "thrice": 3 * ranks, "last": f"rank {ranks - 1}"}
-    words = [word.format(rest=rest, others=others, **numbers) for word in MISTAKES[mistake]]
+    words = for_ranks(MISTAKES[mistake], ranks, n=ranks, twice=2 * ranks, thrice=3 * ranks)
     assert_stopped(result, *words, line_of("mistakes.c", "    write_file(path);"))
 
 
@@ -89,7 +109,7 @@ def test_a_correct_program_writes_the_same_file(checker, case, ranks):
 
 @pytest.mark.parametrize("scene", re.findall(r"void (ok_\w+)", (HERE / "scenes.c").read_text()))
 def test_a_call_that_need_not_be_collective_is_free(checker, scene):
-    settings = {"timeout": 1} if scene == "ok_finishes_early" else {}
+    settings = {"timeout": 1} if scene in ["ok_finishes_early", "ok_works_after_mpi"] else {}
     assert_silent(checker.run(4, checker.program("scenes"), scene, **settings))
 
 
@@ -99,16 +119,26 @@ def test_a_condition_that_holds_is_checked(checker, scene):
     assert_stopped(result, *SCENES[scene])
 
 
-def test_a_slow_rank_gets_one_warning(checker):
-    result = checker.run(3, checker.program("scenes"), "slow", timeout=0.75)
-    assert result.returncode == 0 and result.stderr.count("H5Gcreate2") == 1
-    assert_words(result.stderr, ["ranks 0-1: waiting in H5Gcreate2 on /late", "rank 2: not arr"])
+@pytest.mark.parametrize("scene", WARNINGS)
+def test_a_harmless_difference_warns_once_and_can_be_silenced(checker, scene):
+    result = checker.run(4, checker.program("scenes"), scene, scene)
+    assert_warned(result, *WARNINGS[scene])
+    assert_silent(checker.run(4, checker.program("scenes"), scene, ignore=rules_in(result.stderr)))
 
 
-def test_the_very_first_call_has_a_timeout(checker):
-    program = checker.program("scenes")
-    result = checker.run(2, program, "first_call_alone", timeout=0.5, on_timeout="abort")
-    assert_stopped(result, "rank 0: waiting in H5Pset_fapl_mpio")
+@pytest.mark.parametrize(
+    "mistake, rule",
+    [
+        ("attr_value", "H5Awrite.value"),
+        ("fill_value", "H5Pset_fill_value"),
+        ("rank0_attr_write", "H5Awrite"),
+    ],
+)
+def test_a_rule_is_silenced_by_its_name_and_no_other(checker, mistake, rule):
+    program = checker.program("mistakes")
+    assert rule in rules_in(checker.run(2, program, mistake).stderr).split(",")
+    assert_silent(checker.run(2, program, mistake, ignore=f"timeout,{rule}"))
+    assert_stopped(checker.run(2, program, "chunk", ignore=rule), "H5Pset_chunk")
 
 
 @pytest.mark.parametrize("mistake", ["attr_value", "rank0_attr_write"])

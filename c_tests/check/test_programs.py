@@ -7,9 +7,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import HERE, Checker, assert_silent, assert_stopped, line_of, succeed
+from conftest import HERE, Checker, assert_silent, assert_stopped, assert_warned, line_of, succeed
 
 NOTICE = "h5slab-check: no HDF5 call was intercepted"
+FORTRAN_SHAPES = ["rank 0: dims 2 x 30 x 400", "rank 1: dims 2 x 30 x 401", "Fortran's order"]
 PYTHON = Path(os.environ["PYTHON_MPI_PREFIX"]) / "bin/python"
 
 
@@ -40,8 +41,20 @@ def test_a_python_program_passes(python_checker, script):
 
 
 def test_a_mistake_in_h5py_has_its_line(python_checker):
-    result = python_checker.run(2, PYTHON, HERE / "with_h5py.py", "wrong")
+    result = python_checker.run(2, PYTHON, HERE / "with_h5py.py", "attribute")
     assert_stopped(result, "H5Awrite", "rank 0: 0", "rank 1: 1", line_of("with_h5py.py", "owner"))
+
+
+def test_h5py_data_that_differs_has_its_line(python_checker):
+    result = python_checker.run(2, PYTHON, "-Wignore", HERE / "with_h5py.py", "data")
+    assert_warned(result, "H5Dwrite on /own", "5000 elements", line_of("with_h5py.py", '"own"'))
+
+
+def test_a_timeout_in_h5py_has_each_line(python_checker):
+    script = [PYTHON, HERE / "with_h5py.py", "wait"]
+    result = python_checker.run(2, *script, timeout=3, on_timeout="abort")
+    lines = [line_of("with_h5py.py", text) for text in ["file.flush()", "grid[0, 0] = 7"]]
+    assert_stopped(result, "rank 0: waiting in H5Fflush", "rank 1: not arrived; its last", *lines)
 
 
 def test_a_mistake_in_netcdf_is_found(python_checker):
@@ -63,7 +76,8 @@ def test_fortran(checker):
     )
     assert_silent(checker.run(2, "./groups"))
     words = ["H5Gcreate2", "rank 0: /rest", "rank 1: /last", "/groups.f90:"]
-    assert_stopped(checker.run(2, "./groups", "wrong"), *words)
+    assert_stopped(checker.run(2, "./groups", "name"), *words)
+    assert_stopped(checker.run(2, "./groups", "shape"), *FORTRAN_SHAPES)
 
 
 def test_debians_hdf5_is_checked_both_shared_and_static(tmp_path):
@@ -84,6 +98,12 @@ def test_debians_hdf5_is_checked_both_shared_and_static(tmp_path):
             line_of("mistakes.c", "H5Dcreate2"),
         ]
         assert_stopped(checker.launch(2, *command, "dims"), *words)
+    waits = {"timeout": 1, "on_timeout": "abort"}
+    result = checker.launch(2, "./linked", "skip_close", **waits)
+    assert_stopped(result, "rank 1: not arrived; its last call was")
+    succeed("h5pfc.openmpi", "-c", HERE / "groups.f90")
+    succeed("h5pfc.openmpi", "groups.o", *programs["linked"], "-o", "groups")
+    assert_stopped(checker.launch(2, "./groups", "shape"), *FORTRAN_SHAPES)
     assert NOTICE in checker.run(2, "./static", "none").stderr
     assert NOTICE in checker.launch(1, "./linked", "list").stderr
 
@@ -123,7 +143,10 @@ def test_the_launcher_ends_as_the_program_does(checker):
 
 @pytest.mark.parametrize(
     "name, value",
-    [("timeout", "soon"), ("timeout", "0"), ("on_timeout", "x"), ("on_mismatch", "1")],
+    [
+        *[("timeout", "soon"), ("timeout", "0"), ("on_timeout", "x"), ("on_mismatch", "1")],
+        *[("ignore", "H5Awrite,H5Pset"), ("ignore", "H5Awrite.type"), ("folder", "missing")],
+    ],
 )
 def test_a_bad_setting_is_refused(checker, name, value):
     result = checker.run(1, "true", **{name: value})

@@ -1,4 +1,4 @@
-"""Ordinary work with h5py's mpio driver. With an argument, one attribute differs between ranks."""
+"""Ordinary work with h5py's mpio driver. An argument chooses a mistake to make."""
 
 import sys
 
@@ -8,9 +8,10 @@ from mpi4py import MPI
 
 comm = MPI.COMM_WORLD
 rank, ranks = comm.rank, comm.size
+mistake = sys.argv[1] if sys.argv[1:] else None
 
 with h5py.File("h5py.h5", "w", driver="mpio", comm=comm, track_order=True) as file:
-    file.attrs["owner"] = rank if sys.argv[1:] else 0
+    file.attrs["owner"] = rank if mistake == "attribute" else 0
     file.attrs["title"] = "ein Gitter für alle"
     file.attrs["pair"] = np.array((1, 2.5), np.dtype([("a", "i1"), ("b", "f8")], align=True))
     file.attrs["empty"] = h5py.Empty("f4")
@@ -31,6 +32,10 @@ with h5py.File("h5py.h5", "w", driver="mpio", comm=comm, track_order=True) as fi
     file.copy("x", "fields/x")
     file.move("soft", "fields/soft")
     del file["hard"]
+    file.create_dataset("own", data=np.arange(5000) * (rank if mistake == "data" else 1))
+    if mistake == "wait" and rank == 1:
+        grid[0, 0] = 7
+        comm.barrier()
     file.flush()
     if rank == 0:
         kept = [file["fields/x"], grid.file, grid.parent]

@@ -79,10 +79,9 @@ void compare(channel_t *channel, const call_t *call, bool is_timed) {
     /* All have arrived, and hashing or a report may take long. */
     note_waiting(call->found.deed, channel, false);
 
-    judge_writes(channel, writes, &ballot);
     if (channel->backlog) judge_backlog(channel);
-    if (channel->is_out_of_step) return;
-    bool is_one_call = !ballot.calls_differ || look_closer(channel, call, digests.binding);
+    bool is_one_call = !channel->is_out_of_step && (!ballot.calls_differ || look_closer(channel, call, digests.binding));
+    judge_writes(channel, writes, &ballot);
     if (is_one_call && ballot.harmless_differ) warn_of_harmless(channel, call, &digests);
     note_agreement();
 }

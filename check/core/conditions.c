@@ -46,13 +46,11 @@ static bool has_index(hid_t dataset, bool with_header) {
            !(with_header && index == H5D_CHUNK_IDX_BTREE);
 }
 
-/* Each rank looks up its own chunks alone. From HDF5 1.14.3 on, they read the index's header together. */
+/* Each rank looks up its own chunks alone. From HDF5 1.14.3 on, they read the index's header together.
+ * Data of variable length is metadata too, but netCDF counts on rank 0 reading that alone. */
 static bool transfer_reads_metadata(const call_t *call) {
-    for (size_t i = 0, count = count_transfers(call); i < count; i++) {
-        transfer_t transfer = transfer_at(call, i);
-        if (H5_VERSION_GE(1, 14, 3) && has_index(transfer.dataset, true)) return true;
-        if (call->condition == TO_READ && is_in_heap(transfer.type)) return true;
-    }
+    for (size_t i = 0, count = count_transfers(call); i < count; i++)
+        if (H5_VERSION_GE(1, 14, 3) && has_index(transfer_at(call, i).dataset, true)) return true;
     return false;
 }
 
@@ -63,13 +61,12 @@ static bool reads_metadata(const call_t *call) {
     case TO_QUERY_EXTENSION: return call->found.file->has_extension;
     case TO_READ_HEAP: return is_in_heap(id_of(call, IS_MEMORY_TYPE));
     case TO_SEARCH: return entry_of(subject_of(call)).is_nameless;
-    case TO_REFRESH: return !call->found.file->is_writable;
     default: return true;
     }
 }
 
 bool is_for_collective_reads(const call_t *call) {
-    return call->found.is_independent_transfer || (call->condition >= TO_QUERY && call->condition <= TO_REFRESH);
+    return call->found.is_independent_transfer || (call->condition >= TO_QUERY && call->condition <= TO_SEARCH);
 }
 
 bool is_collective(const call_t *call) {
@@ -79,6 +76,7 @@ bool is_collective(const call_t *call) {
     case NEVER: return false;
     /* A filtered chunk may change its size, and so its place in the file. */
     case FOR_FILTERS: return entry_of(subject_of(call)).storage.has_filters;
+    case FOR_READ_ONLY_FILE: return !call->found.file->is_writable;
     case TO_COPY_COMMUNICATOR: return !out || VALUE_OF(MPI_Comm *, out);
     default: return true;
     }

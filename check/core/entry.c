@@ -160,7 +160,7 @@ static channel_t *check(call_t *call) {
     if (file) examine_claim(file->claim);
     if (call->condition == TO_CLOSE && call->found.is_collective) release_claim(file->claim), file->claim = NULL;
     if (opens_to_write(call)) claim_early(call);
-    return is_alone ? NULL : channel;
+    return is_alone && !file->has_collective_reads ? NULL : channel;
 }
 
 static void before(call_t *call) {

@@ -34,6 +34,13 @@ static void keep(text_t *list, write_t write) {
     pthread_mutex_unlock(&lock);
 }
 
+/* A call's own title names only its first dataset. */
+static deed_t *deed_on(const call_t *call, hid_t dataset) {
+    call_t part = *call;
+    part.arguments = &(argument_t){.kind = IS_OBJECT, .place = &dataset}, part.count = 1;
+    return deed_of(&part);
+}
+
 static void take_writes(text_t *list, const call_t *call, bool is_made) {
     for (size_t i = 0, count = count_transfers(call); i < count; i++) {
         transfer_t transfer = transfer_at(call, i);
@@ -42,7 +49,9 @@ static void take_writes(text_t *list, const call_t *call, bool is_made) {
         write_t write;
         if (!storage.identity || is_made == (manner == COLLECTIVE)) continue;
         if (manner == INDEPENDENT && writes_in(list).count >= MOST_KEPT) continue;
-        if (take_write(&write, transfer, manner, call->found.deed)) keep(list, write);
+        deed_t *deed = i ? deed_on(call, transfer.dataset) : hold_deed(call->found.deed);
+        if (take_write(&write, transfer, manner, deed)) keep(list, write);
+        release_deed(deed);
     }
 }
 
