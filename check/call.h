@@ -13,8 +13,8 @@
     X(TO_MODIFY, "always")                                                                         \
     X(TO_MODIFY_QUIETLY, "always; see `file-order`"               )                                \
     X(TO_DELETE, "always")                                                                         \
-    X(TO_WRITE, "if the transfer is collective, or needs a collective read")                       \
-    X(TO_READ, "if the transfer is collective, or needs a collective read")                        \
+    X(TO_WRITE, "if the transfer is collective; see `independent-transfer`")                       \
+    X(TO_READ, "if the transfer is collective; see `independent-transfer`")                        \
     X(TO_QUERY, "if metadata reads are collective")                                                \
     X(TO_QUERY_CHUNKS, "if metadata reads are collective, and the chunks have an index")           \
     X(TO_QUERY_EXTENSION, "if metadata reads are collective, and the superblock has an extension") \

@@ -10,7 +10,7 @@
     X(OVERLAPPING_WRITE, "overlapping-write", "different values written to the same selection")    \
     X(COMPACT_WRITE, "compact-write", "a compact dataset that the ranks leave different")          \
     X(INDEPENDENT_TRANSFER, "independent-transfer",                                                \
-      "an independent read or write that needs a collective read, on some ranks only")             \
+      "an independent read or write that opens a chunk index collectively, on some ranks only")    \
     X(FILE_ORDER, "file-order", "the same calls on several files, in another order of files")      \
     X(TIMEOUT, "timeout", "a call that ranks do not reach, or that does not return")
 

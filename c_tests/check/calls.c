@@ -11,6 +11,7 @@ static hid_t fapl, file, child, group, plain, chunked, attribute, type, unlinked
 static hid_t collective, events, text, note, texts, nameless, child_group, child_data, child_type;
 static hdset_reg_ref_t old_region;
 static int broadcasts;
+static bool is_for_all;
 static H5R_ref_t to_object, to_region, to_attribute;
 static hobj_ref_t old_reference;
 static H5O_info2_t group_info;
@@ -211,7 +212,7 @@ static int64_t ask(const char *chosen) {
 
     ONE(H5Drefresh, child_data)
     ONE(H5Grefresh, child_group)
-    ONE(H5Trefresh, child_type)
+    ONE(H5Trefresh, is_for_all ? type : child_type) /* HDF5 cannot close the read-only file after that. */
     TWO(H5Orefresh, H5Orefresh_async, child_group)
     fprintf(stderr, "no call is named %s\n", chosen);
     return MPI_Abort(MPI_COMM_WORLD, 2);
@@ -232,7 +233,8 @@ static int64_t make(const char *chosen) {
     TWO(H5Fopen, H5Fopen_async, child_name, H5F_ACC_RDONLY, fapl)
     ONE(H5Fdelete, child_name, fapl)
     ONE(H5Fis_accessible, child_name, fapl)
-    TWO(H5Freopen, H5Freopen_async, file)
+    WITH(H5Fclose, H5Freopen, file)
+    WITH(H5Fclose, H5Freopen_async, file, events)
     TWO(H5Fflush, H5Fflush_async, plain, H5F_SCOPE_LOCAL)
     ONE(H5Fmount, file, "group", child, DEFAULT)
     ONE(H5Funmount, file, "linked")
@@ -365,7 +367,8 @@ static void finish(void) {
 
 int main(int argc, char **argv) {
     start();
-    bool takes_part = !strcmp(argv[1], "all") || rank == (strcmp(argv[1], "first") ? ranks - 1 : 0);
+    is_for_all = !strcmp(argv[1], "all");
+    bool takes_part = is_for_all || rank == (strcmp(argv[1], "first") ? ranks - 1 : 0);
     bool has_collective_reads = false;
     for (int i = 3; i < argc; i++) {
         if (!strcmp(argv[i], "+reads")) {

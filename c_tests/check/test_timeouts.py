@@ -59,7 +59,11 @@ def test_jobs_in_one_folder_do_not_answer_each_other(checker):
 
 def test_without_a_folder_each_waiting_rank_speaks_for_itself(checker):
     os.mkdir("gone")
-    script = ["sh", "-c", '(until [ -e scene.h5 ]; do sleep 0.05; done; rmdir gone) 2>&- & exec "$@"']
+    script = [
+        "sh",
+        "-c",
+        '(until [ -e scene.h5 ]; do sleep 0.05; done; rmdir gone) 2>&- & exec "$@"',
+    ]
     command = [*script, "sh", checker.program("scenes"), "failure_then_barrier"]
     result = checker.run(2, *command, folder="gone", **SOON)
     assert_stopped(result, "rank 0: waiting in H5Gcreate2", "rank 1: not arrived; not asked, as")

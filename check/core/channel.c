@@ -104,5 +104,5 @@ void end_job(void) {
     withdraw_claims();
     let_output_pass();
     MPI_Abort(MPI_COMM_WORLD, 1);
-    abort();
+    _exit(1); /* MPICH may return before the job has ended. */
 }

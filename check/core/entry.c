@@ -49,7 +49,7 @@ static void at_exit(void) {
 
 static void start(void) {
     int key;
-    if (!read_settings()) MPI_Abort(MPI_COMM_WORLD, 2);
+    if (!read_settings()) end_job();
     CALL_MPI(MPI_Comm_rank, MPI_COMM_WORLD, &world_rank);
     CALL_MPI(MPI_Comm_size, MPI_COMM_WORLD, &world_size);
     /* HDF5 closes its files from such an attribute too, and the later one is deleted first. */
