@@ -11,7 +11,7 @@
 #define CONDITIONS(X)                                                                              \
     X(ALWAYS, "always")                                                                            \
     X(TO_MODIFY, "always")                                                                         \
-    X(TO_MODIFY_QUIETLY, "always; see `file-order`"               )                                \
+    X(TO_MODIFY_QUIETLY, "always; see `file-order`")                                               \
     X(TO_DELETE, "always")                                                                         \
     X(TO_WRITE, "if the transfer is collective; see `independent-transfer`")                       \
     X(TO_READ, "if the transfer is collective; see `independent-transfer`")                        \

@@ -7,13 +7,6 @@
 
 static char has_intercepted;
 
-bool is_first_rank(void) {
-    const char *names[] = {"PMI_RANK", "PMIX_RANK", "OMPI_COMM_WORLD_RANK", "SLURM_PROCID"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (getenv(names[i])) return atoi(getenv(names[i])) == 0;
-    return true;
-}
-
 void note_interception(void) {
     if (__atomic_test_and_set(&has_intercepted, __ATOMIC_RELAXED)) return;
     const char *marker = getenv(MARKER_VARIABLE);

@@ -210,10 +210,11 @@ static int64_t ask(const char *chosen) {
     ONE(H5Rget_name, file, H5R_OBJECT, &old_reference, out, sizeof room)
     ONE(H5Rget_obj_name, &to_object, DEFAULT, out, sizeof room)
 
-    ONE(H5Drefresh, child_data)
-    ONE(H5Grefresh, child_group)
-    ONE(H5Trefresh, is_for_all ? type : child_type) /* HDF5 cannot close the read-only file after that. */
-    TWO(H5Orefresh, H5Orefresh_async, child_group)
+    /* In a read-only file these communicate, and then fail. In any other they do nothing. */
+    ONE(H5Drefresh, is_for_all ? plain : child_data)
+    ONE(H5Grefresh, is_for_all ? group : child_group)
+    ONE(H5Trefresh, is_for_all ? type : child_type)
+    TWO(H5Orefresh, H5Orefresh_async, is_for_all ? group : child_group)
     fprintf(stderr, "no call is named %s\n", chosen);
     return MPI_Abort(MPI_COMM_WORLD, 2);
 }

@@ -134,6 +134,11 @@ static void halves(void) {
     MPI_Barrier(WORLD), OK(H5Fclose(file));
 }
 
+static void after_mpi(void) {
+    make_file(), MPI_Finalize();
+    reopen(serial_list()), sleep(2), exit(0);
+}
+
 static void killed(void) { create(), MPI_Barrier(WORLD), raise(SIGKILL); }
 
 /* ---- Writes ---- */
@@ -276,6 +281,7 @@ int main(int argc, char **argv) {
 #define SCENE(name) argc > 1 && !strcmp(argv[1], #name) ? name() :
     SCENE(ok_turns) SCENE(ok_turns_with_references) SCENE(ok_turns_by_lock) SCENE(turns_with_a_leak) SCENE(ok_twice_in_one_process)
     SCENE(ok_readers_and_copies_in_memory) SCENE(ok_replaced) SCENE(second_handle) SCENE(opened_twice) SCENE(halves) SCENE(killed)
+    SCENE(after_mpi)
     SCENE(collective_one_element) SCENE(whole_one_element) SCENE(part_last_element) SCENE(collective_pair) SCENE(collective_neighbours)
     SCENE(second_of_multi) SCENE(one_among_many) SCENE(never_closed) SCENE(ok_same_values) SCENE(ok_other_selections)
     SCENE(ok_overwritten) SCENE(compact_own_parts) SCENE(compact_alone) SCENE(ok_compact_in_pieces) SCENE(ok_one_reduction_each)

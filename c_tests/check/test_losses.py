@@ -10,6 +10,7 @@ HANDLES = {
     "second_handle": ["ranks 0-3: H5Fopen on loss.h5, together", "rank 3: H5Fopen on link.h5"],
     "opened_twice": ["ranks 0-3: H5Fopen on loss.h5", line_of("losses.c", "two = reopen(mpio")],
     "halves": ["ranks 0-1: H5Fopen on loss.h5", "ranks 2-3: H5Fopen on loss.h5"],
+    "after_mpi": ["H5Fopen on loss.h5, without the MPI-IO driver", "  ranks "],
 }
 MISTAKES = {
     "collective_one_element": ["99999 elements from 0", "ranks 0-2: values", "rank 3: values"],

@@ -50,6 +50,12 @@ def test_h5py_data_that_differs_has_its_line(python_checker):
     assert_warned(result, "H5Dwrite on /own", "5000 elements", line_of("with_h5py.py", '"own"'))
 
 
+def test_a_serial_script_on_several_ranks(python_checker):
+    script = "import h5py, time\nwith h5py.File('a.h5', 'w', locking=False): time.sleep(30)"
+    result = python_checker.run(2, PYTHON, "-c", script)
+    assert_stopped(result, "ranks 0-1: H5Fcreate on a.h5, without the MPI-IO", "<string>:2")
+
+
 def test_a_timeout_in_h5py_has_each_line(python_checker):
     script = [PYTHON, HERE / "with_h5py.py", "wait"]
     result = python_checker.run(2, *script, timeout=3, on_timeout="abort")

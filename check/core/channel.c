@@ -16,6 +16,7 @@ enum { NAP_MICROSECONDS = 200, SPINS = 64 };
 
 channel_t *channels;
 int world_rank, world_size;
+bool has_mpi;
 
 void require_mpi(int code, const char *function) {
     char cause[MPI_MAX_ERROR_STRING];
@@ -52,7 +53,7 @@ static int *members_of(MPI_Comm comm, int ranks) {
  * on whether they still have one. */
 channel_t *channel_for(MPI_Comm comm, deed_t *deed) {
     int is_inter, ranks, likeness;
-    if (comm == MPI_COMM_NULL) return NULL;
+    if (!has_mpi || comm == MPI_COMM_NULL) return NULL;
     CALL_MPI(MPI_Comm_test_inter, comm, &is_inter);
     CALL_MPI(MPI_Comm_size, comm, &ranks);
     if (is_inter || ranks == 1) return NULL;
@@ -97,12 +98,14 @@ int64_t least(const channel_t *channel, int64_t own) {
 }
 
 void close_channels(void) {
+    /* The channels themselves stay, for the watchdog. */
     for (channel_t *channel = channels; channel; channel = channel->next) CALL_MPI(MPI_Comm_free, &channel->comm);
+    channels = NULL, has_mpi = false;
 }
 
 void end_job(void) {
     withdraw_claims();
     let_output_pass();
-    MPI_Abort(MPI_COMM_WORLD, 1);
+    if (has_mpi) MPI_Abort(MPI_COMM_WORLD, 1);
     _exit(1); /* MPICH may return before the job has ended. */
 }

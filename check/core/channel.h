@@ -26,6 +26,7 @@ typedef struct channel {
 
 extern channel_t *channels; /* in the order in which they were made */
 extern int world_rank, world_size;
+extern bool has_mpi; /* The checker has joined MPI, and that has not ended. */
 
 /* Collective over `comm` if no channel has its ranks yet. Null if there is nothing to compare. */
 channel_t *channel_for(MPI_Comm comm, deed_t *deed);

@@ -98,7 +98,7 @@ static off_t oldest_locked_note(const claim_t *claim) {
 /* Other drivers and connectors keep no file of that name, or share it in ways of their own. */
 static bool writes_plain_file(hid_t fapl, hid_t driver) {
     hbool_t is_stored = false;
-    if (driver == H5FD_MPIO) return true;
+    if (driver == H5FD_MPIO) return has_mpi; /* With only sessions, the handle's ranks are not known. */
     if (!is_native(fapl)) return false;
     if (driver == H5FD_CORE) H5Pget_fapl_core(fapl, NULL, &is_stored);
     return is_stored || driver == H5FD_SEC2 || driver == H5FD_STDIO || driver == H5FD_LOG;

@@ -2,7 +2,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "../notice.h"
 #include "../route.h"
 #include "compare.h"
 #include "conditions.h"
@@ -11,7 +13,7 @@
 #include "watchdog.h"
 #include "whereabouts.h"
 
-static enum { NOT_STARTED, RUNNING, ENDED } stage;
+static bool is_running;
 
 static bool is_on_channel(const file_t *file, const void *channel) { return file->channel == channel; }
 
@@ -35,44 +37,47 @@ static int at_finalize(MPI_Comm comm, int key, void *value, void *data) {
     }
     if (channels) note_finalize(call.found.deed, closing);
     examine_claims();
-    stage = ENDED;
     forget_all_ids(), close_channels(), close_ballots(), release_deed(call.found.deed);
     return MPI_SUCCESS;
 }
 
 /* A child of fork has no watchdog, and may have copied a lock that was held. */
-static void in_child(void) { stage = ENDED; }
+static void in_child(void) { is_running = false; }
 
 static void at_exit(void) {
-    if (stage == RUNNING) withdraw_claims();
+    if (is_running) examine_claims(), withdraw_claims();
 }
 
-static void start(void) {
+static void begin(void) {
+    if (!read_settings()) _exit(2);
+    world_rank = launched_rank();
+    /* HDF5 closes its files in such a handler too, and the later one runs first. */
+    H5open();
+    pthread_atfork(NULL, NULL, in_child), atexit(at_exit);
+    __atomic_store_n(&is_running, true, __ATOMIC_RELEASE);
+}
+
+static void join_mpi(void) {
     int key;
-    if (!read_settings()) end_job();
     CALL_MPI(MPI_Comm_rank, MPI_COMM_WORLD, &world_rank);
     CALL_MPI(MPI_Comm_size, MPI_COMM_WORLD, &world_size);
-    /* HDF5 closes its files from such an attribute too, and the later one is deleted first. */
+    /* The same holds for this attribute. */
     H5open();
     CALL_MPI(MPI_Comm_create_keyval, MPI_COMM_NULL_COPY_FN, at_finalize, &key, NULL);
     CALL_MPI(MPI_Comm_set_attr, MPI_COMM_SELF, key, NULL);
-    pthread_atfork(NULL, NULL, in_child), atexit(at_exit);
     start_watchdog();
-    __atomic_store_n(&stage, RUNNING, __ATOMIC_RELEASE);
+    has_mpi = true;
 }
 
-/* It starts with the first file or communicator while MPI runs, on a thread that may call MPI. */
-static bool is_running(const call_t *call) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    bool has_comm = argument_of(call, IS_COMMUNICATOR);
-    if (__atomic_load_n(&stage, __ATOMIC_ACQUIRE) == NOT_STARTED && (has_comm || call->condition == FOR_MPIO)) {
-        int has_started, has_ended, is_main, level;
-        MPI_Initialized(&has_started), MPI_Finalized(&has_ended);
-        if (!has_started || has_ended) return false;
-        MPI_Is_thread_main(&is_main), MPI_Query_thread(&level);
-        if (is_main || level == MPI_THREAD_MULTIPLE || has_comm) pthread_once(&once, start);
-    }
-    return stage == RUNNING;
+/* Ranks can share a file by mistake before MPI starts, after it ends, or without it. */
+static void start(const call_t *call) {
+    static pthread_once_t begun = PTHREAD_ONCE_INIT, joined = PTHREAD_ONCE_INIT;
+    int has_started, has_ended, is_main, level;
+    pthread_once(&begun, begin);
+    MPI_Initialized(&has_started), MPI_Finalized(&has_ended);
+    if (!has_started || has_ended) return;
+    MPI_Is_thread_main(&is_main), MPI_Query_thread(&level);
+    if (is_main || level == MPI_THREAD_MULTIPLE || argument_of(call, IS_COMMUNICATOR)) pthread_once(&joined, join_mpi);
 }
 
 /* ---- Which ranks ---- */
@@ -86,7 +91,7 @@ static channel_t *channel_of_fapl(const call_t *call) {
     channel_t *channel = entry_of(fapl).channel;
     MPI_Comm comm;
     /* The list is of one rank, or got its driver in some other way. */
-    if (!channel && H5Pget_fapl_mpio(fapl, &comm, NULL) >= 0 && comm != MPI_COMM_NULL) {
+    if (!channel && has_mpi && H5Pget_fapl_mpio(fapl, &comm, NULL) >= 0 && comm != MPI_COMM_NULL) {
         channel = channel_for(comm, call->found.deed);
         MPI_Comm_free(&comm);
     }
@@ -164,7 +169,8 @@ static channel_t *check(call_t *call) {
 }
 
 static void before(call_t *call) {
-    if (!is_running(call)) return;
+    if (argument_of(call, IS_COMMUNICATOR) || call->condition == FOR_MPIO) start(call);
+    if (!__atomic_load_n(&is_running, __ATOMIC_ACQUIRE)) return;
     call->found.calls_back = argument_of(call, IS_CALLBACK);
     /* Most closes and copies are of ids that we do not follow. */
     if ((argument_of(call, IS_CLOSED) || argument_of(call, IS_LIST)) && !argument_of(call, IS_COMMUNICATOR)) {
@@ -183,11 +189,12 @@ static void before(call_t *call) {
 
 /* ---- After ---- */
 
-/* After a failure, any call of HDF5 would clear the errors that the program is about to read. */
+/* After a failure, any call of HDF5 would clear the errors that the program is about to read. A
+ * query of storage may fail with a size of 0. */
 static void after(call_t *call, int64_t result) {
-    if (call->condition == FOR_OPEN_FILES && stage == RUNNING) {
+    if (call->condition == FOR_OPEN_FILES && is_running) {
         forget_all_ids(); /* After H5close, the same numbers are handed out again. */
-    } else if (call->found.deed && result >= 0) {
+    } else if (call->found.deed && result >= 0 && call->condition != TO_QUERY_CHUNKS) {
         H5E_BEGIN_TRY {
             if (call->condition == TO_WRITE && call->found.channel) keep_writes(call);
             follow_ids(call, result);

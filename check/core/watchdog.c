@@ -121,7 +121,7 @@ static void *watch(void *unused) {
 }
 
 static void finish_roll_call(void) {
-    if (getpid() == process) pthread_mutex_lock(&calling);
+    if (getpid() == process) pthread_mutex_lock(&calling), pthread_mutex_unlock(&calling);
 }
 
 void start_watchdog(void) {
