@@ -109,6 +109,11 @@ typedef struct {
     void (*after)(call_t *call, int64_t result);
 } core_t;
 
+#if !H5_VERSION_GE(1, 12, 0)
+typedef H5O_info_t H5O_info1_t;
+typedef H5O_iterate_t H5O_iterate1_t;
+#endif
+
 /* Each argument in rules.h becomes (type, name, kind, how it is passed on). */
 #define AN_ID(name, kind) (hid_t, name, kind, BY_PLACE)
 #define A_STRING(name, kind) (const char *, name, kind, BY_PLACE)

@@ -165,22 +165,12 @@ RULE(herr_t, H5Literate, TO_QUERY, OBJECT(group), ORDER, OUT(hsize_t), CALLBACK(
 RULE(herr_t, H5Literate_by_name, TO_QUERY, AT(location), PATH(group), ORDER, OUT(hsize_t), CALLBACK(H5L_iterate_t), ACCESS(lapl))
 RULE(herr_t, H5Lvisit, TO_QUERY, OBJECT(group), ORDER, CALLBACK(H5L_iterate_t))
 RULE(herr_t, H5Lvisit_by_name, TO_QUERY, AT(location), PATH(group), ORDER, CALLBACK(H5L_iterate_t), ACCESS(lapl))
-RULE(herr_t, H5Oget_info2, TO_QUERY, OBJECT(object), OUT(H5O_info_t), FIELDS)
-RULE(herr_t, H5Oget_info_by_name2, TO_QUERY, AT(location), PATH(name), OUT(H5O_info_t), FIELDS, ACCESS(lapl))
-RULE(herr_t, H5Oget_info_by_idx2, TO_QUERY, AT(location), PATH(group), INDEX, OUT(H5O_info_t), FIELDS, ACCESS(lapl))
-RULE(herr_t, H5Ovisit2, TO_QUERY, OBJECT(object), ORDER, CALLBACK(H5O_iterate_t), FIELDS)
-RULE(herr_t, H5Ovisit_by_name2, TO_QUERY, AT(location), PATH(name), ORDER, CALLBACK(H5O_iterate_t), FIELDS, ACCESS(lapl))
 #ifndef H5_NO_DEPRECATED_SYMBOLS
 RULE(herr_t, H5Oget_info, TO_QUERY, OBJECT(object), OUT(H5O_info_t))
 RULE(herr_t, H5Oget_info_by_name, TO_QUERY, AT(location), PATH(name), OUT(H5O_info_t), ACCESS(lapl))
 RULE(herr_t, H5Oget_info_by_idx, TO_QUERY, AT(location), PATH(group), INDEX, OUT(H5O_info_t), ACCESS(lapl))
 RULE(herr_t, H5Ovisit, TO_QUERY, OBJECT(object), ORDER, CALLBACK(H5O_iterate_t))
 RULE(herr_t, H5Ovisit_by_name, TO_QUERY, AT(location), PATH(name), ORDER, CALLBACK(H5O_iterate_t), ACCESS(lapl))
-RULE(herr_t, H5Oget_info1, TO_QUERY, OBJECT(object), OUT(H5O_info_t))
-RULE(herr_t, H5Oget_info_by_name1, TO_QUERY, AT(location), PATH(name), OUT(H5O_info_t), ACCESS(lapl))
-RULE(herr_t, H5Oget_info_by_idx1, TO_QUERY, AT(location), PATH(group), INDEX, OUT(H5O_info_t), ACCESS(lapl))
-RULE(herr_t, H5Ovisit1, TO_QUERY, OBJECT(object), ORDER, CALLBACK(H5O_iterate_t))
-RULE(herr_t, H5Ovisit_by_name1, TO_QUERY, AT(location), PATH(name), ORDER, CALLBACK(H5O_iterate_t), ACCESS(lapl))
 #endif
 #endif
 #if H5_VERSION_GE(1, 14, 0)
@@ -235,15 +225,17 @@ RULE(herr_t, H5Literate1, TO_QUERY, OBJECT(group), ORDER, OUT(hsize_t), CALLBACK
 RULE(herr_t, H5Literate_by_name1, TO_QUERY, AT(location), PATH(group), ORDER, OUT(hsize_t), CALLBACK(H5L_iterate1_t), ACCESS(lapl))
 RULE(herr_t, H5Lvisit1, TO_QUERY, OBJECT(group), ORDER, CALLBACK(H5L_iterate1_t))
 RULE(herr_t, H5Lvisit_by_name1, TO_QUERY, AT(location), PATH(group), ORDER, CALLBACK(H5L_iterate1_t), ACCESS(lapl))
+#endif
 RULE(herr_t, H5Oget_info1, TO_QUERY, OBJECT(object), OUT(H5O_info1_t))
 RULE(herr_t, H5Oget_info_by_name1, TO_QUERY, AT(location), PATH(name), OUT(H5O_info1_t), ACCESS(lapl))
 RULE(herr_t, H5Oget_info_by_idx1, TO_QUERY, AT(location), PATH(group), INDEX, OUT(H5O_info1_t), ACCESS(lapl))
 RULE(herr_t, H5Ovisit1, TO_QUERY, OBJECT(object), ORDER, CALLBACK(H5O_iterate1_t))
 RULE(herr_t, H5Ovisit_by_name1, TO_QUERY, AT(location), PATH(name), ORDER, CALLBACK(H5O_iterate1_t), ACCESS(lapl))
+#endif
+#if !defined(H5_NO_DEPRECATED_SYMBOLS) || !H5_VERSION_GE(1, 12, 0)
 RULE(herr_t, H5Oget_info2, TO_QUERY, OBJECT(object), OUT(H5O_info1_t), FIELDS)
 RULE(herr_t, H5Oget_info_by_name2, TO_QUERY, AT(location), PATH(name), OUT(H5O_info1_t), FIELDS, ACCESS(lapl))
 RULE(herr_t, H5Oget_info_by_idx2, TO_QUERY, AT(location), PATH(group), INDEX, OUT(H5O_info1_t), FIELDS, ACCESS(lapl))
 RULE(herr_t, H5Ovisit2, TO_QUERY, OBJECT(object), ORDER, CALLBACK(H5O_iterate1_t), FIELDS)
 RULE(herr_t, H5Ovisit_by_name2, TO_QUERY, AT(location), PATH(name), ORDER, CALLBACK(H5O_iterate1_t), FIELDS, ACCESS(lapl))
-#endif
 #endif

@@ -50,10 +50,7 @@ static __thread bool is_within_call;
 #if H5_VERSION_GE(1, 14, 0)
 #define BOTH(result, name, twin, when, ...)                                                        \
     RULE(result, name, when, __VA_ARGS__)                                                          \
-    WRAP(result, twin, when,                                                                       \
-         (const char *source, const char *function, unsigned line, EACH(PARAMETER, __VA_ARGS__),   \
-          hid_t events),                                                                           \
-         (source, function, line, EACH(FORWARDED, __VA_ARGS__), events), __VA_ARGS__)
+    RULE(result, twin, when, ORIGIN, __VA_ARGS__, EVENTS)
 #else
 #define BOTH(result, name, twin, ...) RULE(result, name, __VA_ARGS__)
 #endif

@@ -40,7 +40,7 @@ hid_t subject_of(const call_t *call) {
 size_t count_transfers(const call_t *call) {
     const argument_t *datasets = argument_of(call, IS_OBJECTS);
     if (!datasets) return 1;
-    for (const argument_t *list = datasets; list < call->arguments + call->count; list++)
+    for (const argument_t *list = datasets, *last = argument_of(call, IS_DATA); list <= last; list++)
         if (list->kind != IS_DXPL && !VALUE_OF(void *, list)) return 0;
     return datasets[-1].number;
 }
