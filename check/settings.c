@@ -91,11 +91,13 @@ static bool read_rules(const char *variable, char **rules) {
     return !value || (*rules = strdup(value));
 }
 
-bool is_ignored(const char *rule, const char *argument) {
-    for (const char *names = settings.ignored; names && *names; names = after_first(names))
+bool is_listed(const char *names, const char *rule, const char *argument) {
+    for (; names && *names; names = after_first(names))
         if (is_named(names, rule, argument)) return true;
     return false;
 }
+
+bool is_ignored(const char *rule, const char *argument) { return is_listed(settings.ignored, rule, argument); }
 
 bool read_settings(void) {
     settings = (settings_t){.timeout = 60, .aborts_on_mismatch = true};

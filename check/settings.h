@@ -39,5 +39,7 @@ bool read_settings(void);
 
 /* The rule is the first name in `rule`. With an `argument`, it is for that argument of a call. */
 bool is_ignored(const char *rule, const char *argument);
+/* The same for any `names` with commas between them, or null. */
+bool is_listed(const char *names, const char *rule, const char *argument);
 
 #endif

@@ -5,17 +5,12 @@
 static MPI_Datatype type = MPI_DATATYPE_NULL;
 static MPI_Op operation;
 
-static uint32_t joined(uint32_t one, uint32_t other) {
-    if (one <= COINCIDING && other <= COINCIDING) return COINCIDING;
-    return one == other ? one : CONFLICTING;
-}
-
 void add_mark(ballot_t *ballot, mark_t mark) {
     mark_t *marks = ballot->marks;
     size_t at = 0;
     while (at < ballot->count && marks[at].place < mark.place) at++;
     if (at < ballot->count && marks[at].place == mark.place) {
-        marks[at].values = joined(marks[at].values, mark.values);
+        if (marks[at].values != mark.values || mark.values == NOT_HASHED) marks[at].values = SUSPECT;
         return;
     }
     ballot->count < MOST_MARKS ? ballot->count++ : (ballot->has_more = true);

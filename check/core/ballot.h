@@ -6,8 +6,9 @@
 
 enum { MOST_MARKS = 8 };
 
-/* A mark's `values` are one of these, or a digest. */
-enum { NOT_HASHED, COINCIDING, CONFLICTING };
+/* A mark's `values` are one of these, or a digest. Writes to one place are suspect unless their digests
+ * are known and equal. */
+enum { NOT_HASHED, SUSPECT };
 
 /* A write, in short. Digests this short may collide, so a mark only prompts a closer look. */
 typedef struct {

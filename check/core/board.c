@@ -21,12 +21,7 @@ typedef struct watched {
 /* It only grows, at its head, so the watchdog reads it without a lock. */
 static const watched_t *watched;
 
-static void add_file(text_t *text, const char *path) {
-    char bytes[4096];
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    for (ssize_t size; file >= 0 && (size = read(file, bytes, sizeof bytes)) > 0;) add_bytes(text, bytes, (size_t)size);
-    if (file >= 0) close(file);
-}
+static void add_file(text_t *text, const char *path) { add_and_close_file(text, open(path, O_RDONLY | O_CLOEXEC)); }
 
 /* PMIx names the job. PMI does not, but the ranks of a node are children of one process. */
 static void add_job(text_t *text) {

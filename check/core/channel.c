@@ -7,7 +7,6 @@
 
 #include "board.h"
 #include "claim.h"
-#include "output.h"
 #include "whereabouts.h"
 
 /* A rank that has waited this long sleeps between its looks. */
@@ -103,9 +102,9 @@ void close_channels(void) {
     channels = NULL, has_mpi = false;
 }
 
-void end_job(void) {
+void end_job(bool may_call_mpi) {
     withdraw_claims();
-    let_output_pass();
-    if (has_mpi) MPI_Abort(MPI_COMM_WORLD, 1);
+    usleep(100000); /* mpiexec drops the output that it has not read when a job ends. */
+    if (may_call_mpi && has_mpi) MPI_Abort(MPI_COMM_WORLD, 1);
     _exit(1); /* MPICH may return before the job has ended. */
 }

@@ -40,7 +40,7 @@ int64_t least(const channel_t *channel, int64_t own);
 
 void close_channels(void);
 
-/* After a report. */
-__attribute__((noreturn)) void end_job(void);
+/* After a report. The watchdog's thread may not call MPI. */
+__attribute__((noreturn)) void end_job(bool may_call_mpi);
 
 #endif

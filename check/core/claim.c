@@ -79,7 +79,7 @@ static void report(claim_t *claim, off_t first) {
     add(&report, "  Each handle keeps its own metadata, and overwrites the others'.\n");
     bool is_first = offer < 0 || at == offer;
     is_first ? print_report(&report, SAME_FILE) : free(report.bytes);
-    if (settings.aborts_on_mismatch && is_first) end_job();
+    if (settings.aborts_on_mismatch && is_first) end_job(true);
     if (settings.aborts_on_mismatch) withdraw_claims(), sleep(ENDING_SECONDS);
     pthread_mutex_lock(&lock);
     end_claim(claim);

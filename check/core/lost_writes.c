@@ -152,8 +152,7 @@ static bool is_sent(const write_t *write) { return write->manner != TO_COMPACT &
 /* All writes to one place meet on one rank, so that none needs room for those of all. */
 static slip_t *exchange(const channel_t *channel, writes_t writes, size_t *count) {
     size_t ranks = (size_t)channel->ranks;
-    int *sizes = calloc(4 * ranks, sizeof *sizes), *starts = sizes + ranks, *got = starts + ranks, *got_starts = got + ranks;
-    if (!sizes) give_up("out of memory for %zu ranks", ranks);
+    int *sizes = zeroed(4 * ranks, sizeof *sizes), *starts = sizes + ranks, *got = starts + ranks, *got_starts = got + ranks;
     slip_t *sent = resized(NULL, writes.count, sizeof *sent), *next = sent;
     /* The writes are in the order of their places, so each rank's are together. */
     EACH_WRITE(write, writes) {
@@ -191,9 +190,9 @@ static void judge_overlaps(channel_t *channel, writes_t writes) {
 void judge_writes(channel_t *channel, writes_t writes, const ballot_t *ballot) {
     bool has_cause = ballot->has_more && ballot->writers > 1;
     for (const mark_t *mark = ballot->marks; mark < ballot->marks + ballot->count; mark++) {
-        if (mark->values != COINCIDING && mark->values != CONFLICTING) continue;
+        if (mark->values != SUSPECT) continue;
         has_cause = true;
-        EACH_WRITE(write, writes) if (!write->values && mark_of(channel, write).place == mark->place) hash_write(write);
+        EACH_WRITE(write, writes) if (!write->values && mark_of(channel, write).place == mark->place) hash_write(write, false);
     }
     if (ballot->compact_differ) judge_compact(channel, writes);
     if (has_cause) judge_overlaps(channel, writes);

@@ -21,7 +21,7 @@ typedef struct {
     int groups, *group_of, *key_of;
     bool has_unheard;
     text_t testimonies[MOST_VALUES];
-    text_t rules; /* of what has been shown, each after a comma */
+    text_t rules; /* of what has been shown, with commas between them */
 } hearing_t;
 
 /* One string of each group's testimony. */
@@ -115,12 +115,8 @@ static void add_calls(text_t *report, const hearing_t *hearing, const row_t *tit
 }
 
 static void note_rule(hearing_t *hearing, const char *rule) {
-    text_t name = {0};
-    add(&name, ",%s,", rule);
-    add(&hearing->rules, ",");
-    bool is_new = *rule && !strstr(hearing->rules.bytes, name.bytes);
-    is_new ? add(&hearing->rules, "%s", rule) : (void)(hearing->rules.bytes[--hearing->rules.length] = 0);
-    free(name.bytes);
+    text_t *rules = &hearing->rules;
+    if (*rule && !is_listed(rules->bytes, rule, NULL)) add(rules, "%s%s", rules->length ? "," : "", rule);
 }
 
 /* The three rows of a record's line. */
@@ -184,7 +180,7 @@ static bool report_hearing(hearing_t *hearing) {
     bool is_out_of_step = are_other_calls && charge->severity == MISTAKE;
     if (is_out_of_step && !settings.aborts_on_mismatch)
         add(&report, "  These ranks are now out of step, so their further calls are not checked.\n");
-    is_repeated(hearing, sites.of[0]) ? free(report.bytes) : print_report(&report, hearing->rules.length ? hearing->rules.bytes + 1 : "");
+    is_repeated(hearing, sites.of[0]) ? free(report.bytes) : print_report(&report, string_of(&hearing->rules));
     return is_out_of_step;
 }
 
@@ -195,7 +191,7 @@ void report_mismatch(channel_t *channel, const charge_t *charge, uint64_t digest
     if (ends_job) withdraw_claims();
     hear(&hearing, digest, &testimony->lines);
     bool is_out_of_step = channel->rank == 0 && report_hearing(&hearing);
-    if (channel->rank == 0 && ends_job) end_job();
+    if (channel->rank == 0 && ends_job) end_job(true);
     /* This also holds the other ranks back until the job ends. */
     channel->is_out_of_step |= !least(channel, !is_out_of_step);
     for (int group = 0; group < hearing.groups; group++) free(hearing.testimonies[group].bytes);

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "../notice.h"
 #include "site.h"
@@ -85,5 +84,3 @@ void print_report(text_t *report, const char *rules) {
     fflush(stderr);
     free(whole.bytes), free(resolved.bytes), free(report->bytes);
 }
-
-void let_output_pass(void) { usleep(100000); }

@@ -28,7 +28,4 @@ void add_roster(text_t *report, roster_t *roster);
 /* Prints it in one piece, and frees it. `rules` has commas between the names. */
 void print_report(text_t *report, const char *rules);
 
-/* mpiexec drops the output that it has not read when a job ends. */
-void let_output_pass(void);
-
 #endif

@@ -178,8 +178,7 @@ static void fill_value(text_t *text, const reading_t *from) {
     ADD_NAME(text, state, "H5D_FILL_VALUE_", "UNDEFINED", "DEFAULT", "USER_DEFINED");
     if (state != H5D_FILL_VALUE_USER_DEFINED) return;
 
-    size_t size = H5Tget_size(from->datatype);
-    void *value = memset(resized(NULL, size, 1), 0, size);
+    void *value = zeroed(1, H5Tget_size(from->datatype));
     if (H5Pget_fill_value(from->list, from->datatype, value) >= 0) {
         text_t label = {0};
         hid_t one = H5Screate(H5S_SCALAR);
@@ -198,7 +197,7 @@ static void merge_paths(text_t *text, const reading_t *from) {
     static const char property[] = "merge committed dtype list";
     size_t size = 0;
     H5Pencode2(from->list, NULL, &size, H5P_DEFAULT);
-    char *bytes = memset(resized(NULL, size + 2, 1), 0, size + 2);
+    char *bytes = zeroed(size + 2, 1);
     H5Pencode2(from->list, bytes, &size, H5P_DEFAULT);
     add(text, "{");
     for (char *at = memmem(bytes, size, property, sizeof property); at && *(at += strlen(at) + 1);)

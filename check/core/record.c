@@ -24,6 +24,8 @@ void *resized(void *old, size_t count, size_t size) {
     return bytes;
 }
 
+void *zeroed(size_t count, size_t size) { return memset(resized(NULL, count, size), 0, count * size); }
+
 /* Also for a zero byte after them. */
 static void make_room(text_t *text, size_t length) {
     if (text->length + length < text->room) return;
@@ -35,6 +37,13 @@ void add_bytes(text_t *text, const void *bytes, size_t length) {
     make_room(text, length);
     if (length) memcpy(text->bytes + text->length, bytes, length);
     text->bytes[text->length += length] = 0;
+}
+
+void add_and_close_file(text_t *text, int file) {
+    char bytes[4096];
+    if (file < 0) return;
+    for (ssize_t size; (size = read(file, bytes, sizeof bytes)) > 0;) add_bytes(text, bytes, (size_t)size);
+    close(file);
 }
 
 static void add_formatted(text_t *text, const char *format, va_list arguments) {

@@ -15,6 +15,9 @@ __attribute__((noreturn)) FORMAT(1) void give_up(const char *format, ...);
 /* Like realloc for `count` of `size`, but it never returns null. */
 void *resized(void *old, size_t count, size_t size);
 
+/* The same for calloc. */
+void *zeroed(size_t count, size_t size);
+
 /* Zeroed, it is empty. Its owner frees `bytes`. */
 typedef struct {
     char *bytes;
@@ -22,6 +25,8 @@ typedef struct {
 } text_t;
 
 void add_bytes(text_t *text, const void *bytes, size_t length);
+/* All that is left to read, and closes the descriptor. A negative one adds nothing. */
+void add_and_close_file(text_t *text, int file);
 FORMAT(2) void add(text_t *text, const char *format, ...);
 void add_quoted(text_t *text, const char *bytes, size_t length);
 /* The same for a string, which may be null. */

@@ -29,9 +29,7 @@ static void ask_addr2line(text_t *answer, char *file, char *address) {
     bool has_started = !posix_spawnp(&child, *command, &actions, NULL, command, (char *[]){NULL});
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
-    char bytes[1024];
-    for (ssize_t size; (size = read(ends[0], bytes, sizeof bytes)) > 0;) add_bytes(answer, bytes, (size_t)size);
-    close(ends[0]);
+    add_and_close_file(answer, ends[0]);
     if (has_started) waitpid(child, NULL, 0);
 }
 

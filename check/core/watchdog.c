@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "board.h"
@@ -26,19 +25,6 @@ static double time_between_looks(void) {
 
 static double time_to_answer(void) { return 2 * time_between_looks() + 1 + 1e-3 * world_size; }
 
-static void sleep_for(double seconds) {
-    struct timespec span = {(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
-    nanosleep(&span, NULL);
-}
-
-/* MPI_Abort is not this thread's to call. Every rank that answered ends itself, for the launchers
- * that would let the others run on. */
-static void end_process(void) {
-    withdraw_claims();
-    let_output_pass();
-    _exit(1);
-}
-
 static void answer(const char *board) {
     text_t text = {0};
     add_whereabouts(&text);
@@ -46,22 +32,23 @@ static void answer(const char *board) {
     free(text.bytes);
     if (!settings.aborts_on_timeout || !has_answer(board, world_rank)) return;
     withdraw_claims();
-    /* The board goes once the report is out. */
-    for (double end = seconds_now() + 10 * time_to_answer(); seconds_now() < end; sleep_for(0.05))
-        if (!has_answer(board, world_rank)) end_process();
+    /* The board goes once the report is out. Each rank then ends itself, for the launchers that would
+     * let it run on. */
+    for (double end = seconds_now() + 10 * time_to_answer(); seconds_now() < end; usleep(50000))
+        if (!has_answer(board, world_rank)) end_job(false);
 }
 
 static void collect(const char *board, text_t *answers) {
     double end = seconds_now() + time_to_answer();
     for (int missing = world_size - 1; missing && seconds_now() < end;) {
-        sleep_for(0.02);
+        usleep(20000);
         for (int rank = 0; rank < world_size; rank++)
             if (!answers[rank].length) missing -= read_answer(board, rank, &answers[rank]);
     }
 }
 
 static void add_answers(text_t *report, const channel_t *channel, const text_t *answers, const char *silence) {
-    bool *is_member = memset(resized(NULL, (size_t)world_size, 1), 0, (size_t)world_size), is_anyone_waiting = false;
+    bool *is_member = zeroed((size_t)world_size, sizeof *is_member), is_anyone_waiting = false;
     for (int i = 0; i < channel->ranks; i++) {
         int rank = channel->members[i];
         if (rank < world_size) is_member[rank] = true, is_anyone_waiting |= *string_of(&answers[rank]) == WAITING;
@@ -84,8 +71,7 @@ static void add_answers(text_t *report, const channel_t *channel, const text_t *
 
 /* `error` says why there is no board, or is 0. */
 static void call_roll(const channel_t *channel, const char *board, int error) {
-    size_t size = (size_t)world_size * sizeof(text_t);
-    text_t *answers = memset(resized(NULL, size, 1), 0, size), report = {0}, silence = {0};
+    text_t *answers = zeroed((size_t)world_size, sizeof *answers), report = {0}, silence = {0};
     int folder = (int)(strrchr(board, '/') - board);
     add_whereabouts(&answers[world_rank]);
     if (error) {
@@ -98,7 +84,7 @@ static void call_roll(const channel_t *channel, const char *board, int error) {
     if (!settings.aborts_on_timeout) add(&report, "  Waiting goes on. H5SLAB_CHECK_ON_TIMEOUT=abort ends the job instead.\n");
     print_report(&report, TIMEOUT);
     if (!error) remove_board(board);
-    if (settings.aborts_on_timeout) end_process();
+    if (settings.aborts_on_timeout) end_job(false);
     for (int rank = 0; rank < world_size; rank++) free(answers[rank].bytes);
     free(answers), free(silence.bytes);
 }
@@ -116,7 +102,7 @@ static void look(void) {
 }
 
 static void *watch(void *unused) {
-    for (;;) sleep_for(time_between_looks()), look();
+    for (;;) usleep((useconds_t)(1e6 * time_between_looks())), look();
     return unused;
 }
 

@@ -89,22 +89,16 @@ static uint64_t digest_of_transform(hid_t dxpl) {
     return length > 0 ? digest_of(formula, strnlen(formula, sizeof formula)) : 0;
 }
 
-static void hash_transfer(write_t *write, size_t count, bool is_sample) {
+void hash_write(write_t *write, bool is_sample) {
     const transfer_t *transfer = &write->transfer;
-    write->values = digest_of_values(transfer->dataset, transfer->type, memory_space_of(transfer), transfer->data, count, is_sample);
-}
-
-void hash_write(write_t *write) {
-    hid_t space = file_space_of(&write->transfer);
-    hash_transfer(write, (size_t)H5Sget_select_npoints(space), false);
-    H5Sclose(space);
+    write->values = digest_of_values(transfer->dataset, transfer->type, memory_space_of(transfer), transfer->data, write->count, is_sample);
 }
 
 /* Each rank keeps its own copy, so what counts is how the writes have left that. */
 static void hash_compact(write_t *write) {
     hid_t dataset = write->transfer.dataset, type = H5Dget_type(dataset), space = H5Dget_space(dataset);
-    size_t count = (size_t)H5Sget_simple_extent_npoints(space), bytes = count * H5Tget_size(type);
-    char *content = memset(resized(NULL, bytes, 1), 0, bytes);
+    size_t count = (size_t)H5Sget_simple_extent_npoints(space);
+    char *content = zeroed(count, H5Tget_size(type));
     H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, content);
     write->values = digest_of_values(dataset, type, H5S_ALL, content, count, false);
     free(content), H5Tclose(type), H5Sclose(space);
@@ -118,15 +112,16 @@ bool take_write(write_t *write, transfer_t transfer, manner_t manner, deed_t *de
     bool is_taken = is_sound(&transfer, space, count);
     if (is_taken) {
         uint64_t place = manner == TO_COMPACT ? 0 : mixed(digest_of_selection(space), digest_of_transform(transfer.dxpl));
-        *write = (write_t){manner, (int64_t)(dataset >> 1), (int64_t)(mixed(dataset, place) >> 1), .deed = hold_deed(deed), .transfer = transfer};
+        *write = (write_t){manner, (int64_t)(dataset >> 1), (int64_t)(mixed(dataset, place) >> 1), .deed = hold_deed(deed),
+                           .transfer = transfer, .count = (size_t)count};
         add_bounds(&write->elements, space);
         bool is_whole = count == H5Sget_simple_extent_npoints(space);
         if (manner == TO_COMPACT)
             hash_compact(write);
         else if (manner == INDEPENDENT)
-            hash_transfer(write, (size_t)count, !is_whole);
+            hash_write(write, !is_whole);
         else if (is_whole && count <= FEW) /* That is cheaper than a second round of messages. */
-            hash_transfer(write, (size_t)count, false);
+            hash_write(write, false);
     }
     if (space >= 0) H5Sclose(space);
     return is_taken;

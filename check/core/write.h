@@ -14,6 +14,7 @@ typedef struct {
     deed_t *deed;
     text_t elements; /* the place in words */
     transfer_t transfer;
+    size_t count; /* of its elements */
 } write_t;
 
 /* False for a transfer that writes nothing, that HDF5 will refuse, or whose rule is ignored. An
@@ -21,8 +22,8 @@ typedef struct {
  * So is one to a compact dataset, whose place is the whole dataset. */
 bool take_write(write_t *write, transfer_t transfer, manner_t manner, deed_t *deed);
 
-/* For a collective write, during its call. */
-void hash_write(write_t *write);
+/* Sets `values`, from all of them or from a sample. Only during its call. */
+void hash_write(write_t *write, bool is_sample);
 
 void release_write(write_t *write);
 
