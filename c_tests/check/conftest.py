@@ -81,6 +81,11 @@ def assert_warned(result, *words):
     assert_words(result.stderr, words)
 
 
+def with_errors_in(file):
+    """The start of a command whose standard error goes round mpiexec."""
+    return ["sh", "-c", f'exec "$@" 2>>{file}', "sh"]
+
+
 def rules_in(report):
     return re.search(r"H5SLAB_CHECK_IGNORE=(\S+)", report)[1]
 

@@ -1,5 +1,7 @@
 """The mistakes that hide behind another call or that lose data, and unusual correct programs."""
 
+from pathlib import Path
+
 import pytest
 from conftest import (
     assert_silent,
@@ -11,6 +13,7 @@ from conftest import (
     line_of,
     rules_in,
     succeed,
+    with_errors_in,
 )
 
 
@@ -101,10 +104,12 @@ def test_independent_writes_get_a_warning(run, ranks):
 
 @on_2_and_3
 @pytest.mark.parametrize("case", REFUSED)
-def test_an_error_of_hdf5_stays_its_own(run, case, ranks):
-    result = run(ranks, case)
+def test_an_error_of_hdf5_stays_its_own(checker, case, ranks):
+    # The program calls MPI_Abort, and mpiexec drops the output that it has not yet read.
+    result = checker.run(ranks, *with_errors_in("errors"), checker.program("more_mistakes"), case)
     assert result.returncode not in (0, 124)
-    assert "HDF5-DIAG" in result.stderr and "h5slab-check" not in result.stderr
+    errors = Path("errors").read_text() + result.stderr
+    assert "HDF5-DIAG" in errors and "h5slab-check" not in errors
 
 
 @on_2_and_3

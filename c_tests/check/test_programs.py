@@ -1,13 +1,24 @@
 """The ways to run the checker, and programs that others wrote."""
 
 import os
+import select
 import shutil
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
-from conftest import HERE, Checker, assert_silent, assert_stopped, assert_warned, line_of, succeed
+from conftest import (
+    HERE,
+    Checker,
+    assert_silent,
+    assert_stopped,
+    assert_warned,
+    line_of,
+    succeed,
+    with_errors_in,
+)
 
 NOTICE = "h5slab-check: no HDF5 call was intercepted"
 FORTRAN_SHAPES = ["rank 0: dims 2 x 30 x 400", "rank 1: dims 2 x 30 x 401", "Fortran's order"]
@@ -126,6 +137,18 @@ def test_a_run_without_calls_says_so_once(checker):
     for command in [["./static"], ["sh", "-c", "ls; ls"]]:
         result = checker.run(3, *command)
         assert result.returncode == 0 and result.stderr.count(NOTICE) == 1
+
+
+@pytest.mark.parametrize("case", ["dims", "skip_close"])
+def test_the_job_ends_only_once_its_report_is_read(checker, case):
+    os.mkfifo("errors")
+    command = [*with_errors_in("errors"), checker.program("mistakes"), case]
+    with open("errors", "r+b", buffering=0) as errors, ThreadPoolExecutor() as pool:
+        job = pool.submit(checker.run, 2, *command, timeout=1, on_timeout="abort")
+        assert select.select([errors], [], [], 60)[0]
+        assert not wait([job], timeout=1).done
+        assert b"h5slab-check: " in errors.read(1 << 16)
+        assert job.result().returncode not in (0, 124)
 
 
 def test_a_script_may_start_the_program(checker, monkeypatch):

@@ -104,7 +104,7 @@ void close_channels(void) {
 
 void end_job(bool may_call_mpi) {
     withdraw_claims();
-    usleep(100000); /* mpiexec drops the output that it has not read when a job ends. */
+    usleep(100000); /* For mpiexec to pass on the report that it has read. */
     if (may_call_mpi && has_mpi) MPI_Abort(MPI_COMM_WORLD, 1);
     _exit(1); /* MPICH may return before the job has ended. */
 }

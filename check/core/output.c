@@ -3,11 +3,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "../notice.h"
 #include "site.h"
 
-enum { MOST_RANGES = 24 };
+enum { MOST_RANGES = 24, MOST_NAPS = 500, NAP_MICROSECONDS = 10000 };
 
 static int compare_ranks(const void *one, const void *other) {
     return *(const int *)one - *(const int *)other;
@@ -73,6 +76,14 @@ static void add_with_shapes(text_t *text, char *report, bool is_fortran) {
     if (has_turned) add(text, "  Dimensions are in Fortran's order.\n");
 }
 
+/* mpiexec drops the output that it has not read when a job ends, and a report often comes just before. */
+static void wait_until_read(int descriptor) {
+    struct stat file;
+    if (fstat(descriptor, &file) || !S_ISFIFO(file.st_mode)) return;
+    for (int naps = 0, unread; naps < MOST_NAPS && !ioctl(descriptor, FIONREAD, &unread) && unread; naps++)
+        usleep(NAP_MICROSECONDS);
+}
+
 void print_report(text_t *report, const char *rules) {
     text_t resolved = {0}, whole = {0};
     bool is_fortran = resolve_sites(&resolved, report->bytes);
@@ -82,5 +93,6 @@ void print_report(text_t *report, const char *rules) {
     fflush(stdout);
     fputs(whole.bytes, stderr);
     fflush(stderr);
+    wait_until_read(STDERR_FILENO);
     free(whole.bytes), free(resolved.bytes), free(report->bytes);
 }
