@@ -12,6 +12,7 @@ const SONAME: &str = "libh5slab.so.0";
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=src");
+    println!("cargo::rerun-if-changed=hosted/src/calls.rs");
     println!("cargo::rerun-if-changed=cbindgen.toml");
     let out = PathBuf::from(env::var("OUT_DIR")?);
 

@@ -1,13 +1,15 @@
-# Each C file in these folders is a test program; adding one needs no change here.
+# The tests, by the library that they test. Each C file in these folders is a test program; adding one
+# needs no change here.
 #
-#   allocation/  the extensions out of memory; these replace malloc, and run once for each library
-#                (allocation_standalone/ has HDF5's own calls)
-#   extension/   the extensions, with no other call than real HDF5 has
-#   hdf5/        HDF5's own calls where we agree with HDF5: real HDF5 must pass them too
-#   hosted/      what holds for libh5slab_hosted alone
-#   large/       transfers past 2^32 elements or short of stack, which run once for each library
-#   read/        h5slab_read, against H5Dread
-#   standalone/  what holds for libh5slab alone
+#   both/extension/         the extensions, with no other call than real HDF5 has
+#   both/allocation/        the extensions out of memory; these replace malloc
+#   both/large/             transfers past 2^32 elements or short of stack
+#   standalone/             what holds for libh5slab alone
+#   standalone/allocation/  HDF5's own calls out of memory
+#   standalone/hdf5/        HDF5's own calls where we agree with HDF5: real HDF5 must pass them too
+#   hosted/                 what holds for libh5slab_hosted alone
+#   hosted/read/            h5slab_read, against H5Dread
+#   hosted/register/        the engine's conversions, installed in HDF5
 
 option(H5SLAB_ONLY_FORTRAN_TESTS "Build only the tests of libh5slab_fortran, for any compiler" OFF)
 if(H5SLAB_ONLY_FORTRAN_TESTS)
@@ -42,9 +44,13 @@ function(h5slab_add_c_tests variant)
 
   foreach(folder IN LISTS arg_FOLDERS)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+    if(NOT sources)
+      message(FATAL_ERROR "There are no tests in ${folder}")
+    endif()
+    cmake_path(GET folder FILENAME group)
     foreach(source IN LISTS sources)
       cmake_path(GET source STEM stem)
-      set(name ${variant}.${folder}.${stem})
+      set(name ${variant}.${group}.${stem})
       add_executable(${name} "${source}")
       target_link_libraries(${name} PRIVATE ${variant}.harness)
       set(command ${name})
@@ -66,7 +72,7 @@ function(h5slab_add_c_tests variant)
 endfunction()
 
 h5slab_add_c_tests(h5slab LINK h5slab::h5slab
-  FOLDERS extension hdf5 standalone
+  FOLDERS both/extension standalone standalone/hdf5
   SIMD ${simd_levels})
 
 if(CMAKE_CROSSCOMPILING)
@@ -98,7 +104,7 @@ function(h5slab_add_real_header_tests variant prefix)
   target_include_directories(${variant} SYSTEM INTERFACE "${prefix}/include")
   target_include_directories(${variant} INTERFACE "${PROJECT_SOURCE_DIR}/include")
   target_link_libraries(${variant} INTERFACE $<LINK_ONLY:h5slab::h5slab>)
-  h5slab_add_c_tests(${variant} LINK ${variant} FOLDERS extension hdf5)
+  h5slab_add_c_tests(${variant} LINK ${variant} FOLDERS both/extension standalone/hdf5)
 endfunction()
 h5slab_add_real_header_tests(header-2.2 "${H5SLAB_HDF5_PREFIX}")
 h5slab_add_real_header_tests(header-1.14 "${H5SLAB_HDF5_1_14_PREFIX}")
@@ -113,7 +119,8 @@ function(h5slab_add_real_hdf5 target version prefix)
     IMPORTED_LOCATION "${real_hdf5}"
     INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include")
   h5slab_link_hosted(hosted-${version} ${target} "${CMAKE_CURRENT_BINARY_DIR}/hosted-${version}")
-  h5slab_add_c_tests(hosted-${version} LINK hosted-${version} FOLDERS extension hosted read)
+  h5slab_add_c_tests(hosted-${version} LINK hosted-${version}
+    FOLDERS both/extension hosted hosted/read hosted/register)
   target_compile_definitions(hosted-${version}.harness PUBLIC TEST_HOSTED)
 endfunction()
 h5slab_add_real_hdf5(libhdf5 2.2 "${H5SLAB_HDF5_PREFIX}")
@@ -124,7 +131,7 @@ h5slab_add_real_hdf5(libhdf5-1.12 1.12 "${H5SLAB_HDF5_1_12_PREFIX}")
 # A static HDF5's conversions lie among the program's own.
 set(H5SLAB_HDF5_STATIC_PREFIX "$ENV{HDF5_STATIC_PREFIX}" CACHE PATH "An HDF5 with libhdf5.a, for the tests")
 set(name hosted-static.read.registered)
-add_executable(${name} read/registered.c ${harness_sources} ../hosted/versions.c)
+add_executable(${name} hosted/read/registered.c ${harness_sources} ../hosted/versions.c)
 add_dependencies(${name} h5slab_hosted_cargo)
 target_include_directories(${name} SYSTEM PRIVATE "${H5SLAB_HDF5_STATIC_PREFIX}/include")
 target_include_directories(${name} PRIVATE harness ../include)
@@ -132,15 +139,15 @@ target_link_directories(${name} PRIVATE "${H5SLAB_HDF5_STATIC_PREFIX}/lib")
 target_link_libraries(${name} PRIVATE "${H5SLAB_HOSTED_ARCHIVE}" "${H5SLAB_HDF5_STATIC_PREFIX}/lib/libhdf5.a"
   z sz curl crypto ${H5SLAB_RUST_SYSTEM_LIBS})
 add_test(NAME ${name} COMMAND ${name})
-h5slab_add_c_tests(libhdf5 LINK libhdf5 FOLDERS hdf5)
+h5slab_add_c_tests(libhdf5 LINK libhdf5 FOLDERS standalone/hdf5)
 # Of the real ones, only 1.14 is built with H5T_NATIVE_FLOAT16.
 add_executable(libhdf5-1.14.native_half standalone/native_half.c ${harness_sources})
 target_include_directories(libhdf5-1.14.native_half PRIVATE harness)
 target_compile_definitions(libhdf5-1.14.native_half PRIVATE TEST_REAL_HDF5)
 target_link_libraries(libhdf5-1.14.native_half PRIVATE libhdf5-1.14)
 add_test(NAME libhdf5-1.14.native_half COMMAND libhdf5-1.14.native_half)
-h5slab_add_c_tests(once LINK h5slab::h5slab FOLDERS large allocation allocation_standalone)
-h5slab_add_c_tests(once-hosted LINK hosted-2.2 FOLDERS large allocation)
+h5slab_add_c_tests(once LINK h5slab::h5slab FOLDERS both/large both/allocation standalone/allocation)
+h5slab_add_c_tests(once-hosted LINK hosted-2.2 FOLDERS both/large both/allocation)
 target_compile_definitions(once-hosted.harness PUBLIC TEST_HOSTED)
 
 # h5slab_add_python_test(NAME FILE [VARIABLE=value...]): runs FILE with pytest.
@@ -151,15 +158,14 @@ function(h5slab_add_python_test name file)
 endfunction()
 
 add_subdirectory(encoding)
-add_subdirectory(differential)
-add_subdirectory(examples)
+add_subdirectory(standalone/differential)
+add_subdirectory(manual/examples)
 add_subdirectory(fortran)
 add_subdirectory(mpi)
 add_subdirectory(manual)
 add_subdirectory(package)
-add_subdirectory(check)
-add_subdirectory(preload)
-add_subdirectory(register)
-add_subdirectory(unloading)
-add_subdirectory(vol)
-include(memory_tools/tools.cmake)
+add_subdirectory(hosted/check)
+add_subdirectory(hosted/preload)
+add_subdirectory(hosted/vol)
+add_subdirectory(standalone/unloading)
+include(standalone/memory_tools/tools.cmake)

@@ -35,7 +35,7 @@ pub fn h5slab() -> Result<String> {
 }
 
 pub fn h5slab_hosted() -> Result<String> {
-    Ok(include_str!("h5slab_hosted.h.in").replace("@CALLS@", &calls("src/hosted/calls.rs")?))
+    Ok(include_str!("h5slab_hosted.h.in").replace("@CALLS@", &calls("hosted/src/calls.rs")?))
 }
 
 fn types_and_constants(module: &str) -> Result<String> {

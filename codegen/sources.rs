@@ -1,4 +1,4 @@
-//! Reads Rust sources, for build.rs and for abi_test.
+//! Reads Rust sources, for build.rs and for tests/abi.
 
 use std::error::Error;
 use std::fs;

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares the public interface with abi_test/interface.txt, from which nothing may go or change.
+"""Compares the public interface with tests/abi/interface.txt, from which nothing may go or change.
 
 It reads the headers and the Fortran sources. Other tests tie each library's exports to its header.
 """
@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-RECORD = ROOT / "abi_test/interface.txt"
+RECORD = ROOT / "tests/abi/interface.txt"
 PREAMBLE = "# The public interface. `scripts/interface.py --record` adds to it. Never edit it.\n"
 HEADERS = [
     "include/h5slab/hdf5.h",

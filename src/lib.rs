@@ -4,8 +4,8 @@
 //! words and have no `# Safety` heading.
 //!
 //! The package in hosted/ builds these sources with `cfg(hosted)`. It uses only part of the helper
-//! modules, whose dead code the standalone build finds. That in preload/ adds `cfg(preloaded)`, and
-//! uses still less.
+//! modules, whose dead code the standalone build finds. That in hosted/preload/ adds
+//! `cfg(preloaded)`, and uses still less.
 #![cfg_attr(preloaded, allow(dead_code))]
 #![allow(non_snake_case, non_camel_case_types, non_upper_case_globals, clippy::missing_safety_doc)]
 
@@ -19,6 +19,7 @@ pub mod extension;
 mod failure;
 mod host;
 #[cfg(hosted)]
+#[path = "../hosted/src/mod.rs"]
 pub mod hosted;
 #[cfg_attr(hosted, allow(dead_code))]
 mod registry;

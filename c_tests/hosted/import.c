@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../extension/brute_force.h"
+#include "brute_force.h"
 
 enum { HEIGHT = 40, COLUMNS = 300, AREA = HEIGHT * COLUMNS };
 

@@ -2,7 +2,7 @@
  * try boxes of every kind. */
 #include <stdlib.h>
 
-#include "../extension/tuning.h"
+#include "tuning.h"
 #include "fixture.h"
 #include "ranks.h"
 

@@ -1,5 +1,5 @@
 /* The exchanges of one communicator share a private one. Ranks: 2 */
-#include "../extension/tuning.h"
+#include "tuning.h"
 #include "fixture.h"
 #include "ranks.h"
 

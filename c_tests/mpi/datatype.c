@@ -1,5 +1,5 @@
 /* h5slab_mpi_type, judged by what MPI packs. Ranks: 1 */
-#include "../extension/random_types.h"
+#include "random_types.h"
 #include "ranks.h"
 
 /* What the constructors of a type were given. */

@@ -1,5 +1,5 @@
 /* h5slab_mpi_basic_count and h5slab_mpi_runs, judged by what MPI packs. Ranks: 1 */
-#include "../extension/brute_force.h"
+#include "brute_force.h"
 #include "ranks.h"
 
 enum { DUP, CONTIGUOUS, VECTOR, HVECTOR, INDEXED, HINDEXED, INDEXED_BLOCK, HINDEXED_BLOCK, STRUCT,

@@ -1,5 +1,5 @@
 /* Exchanges in which an element has several holders, or none. */
-#include "../extension/tuning.h"
+#include "tuning.h"
 #include "fixture.h"
 #include "ranks.h"
 

@@ -1,5 +1,5 @@
 /* One message of more than 2^32 elements, in datatypes from h5slab_mpi_type. Ranks: 2 */
-#include "../large/mappings.h"
+#include "mappings.h"
 #include "ranks.h"
 
 enum { WIDTH = 10000, PITCH = 10240, ROWS = 429497 };

@@ -1,5 +1,5 @@
 /* A reduction and an exchange of more than 2^32 elements. Ranks: 2 */
-#include "../large/mappings.h"
+#include "mappings.h"
 #include "ranks.h"
 
 #define COUNT (TWO_TO(32) + 5)

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "../extension/tuning.h"
+#include "tuning.h"
 #include "environment.h"
 #include "ranks.h"
 

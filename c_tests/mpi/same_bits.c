@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../extension/tuning.h"
+#include "tuning.h"
 #include "fixture.h"
 #include "ranks.h"
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 from conftest import SOURCE, refusal, run
 
-CHECK, LIST = "scripts/interface.py", "abi_test/interface.txt"
+CHECK, LIST = "scripts/interface.py", "tests/abi/interface.txt"
 HDF5, OURS, MPI = "include/h5slab/hdf5.h", "include/h5slab.h", "mpi/h5slab_mpi.h"
 FORTRAN = "fortran/ext/h5slab_ext.F90"
 
@@ -34,7 +34,7 @@ ADDITIONS = {
 
 
 def changed_copy(folder, file, old, new):
-    for part in ["abi_test", "fortran", "include", "mpi", "scripts"]:
+    for part in ["fortran", "include", "mpi", "scripts", "tests/abi"]:
         shutil.copytree(SOURCE / part, folder / part)
     text = (folder / file).read_text()
     assert old in text

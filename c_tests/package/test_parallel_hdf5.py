@@ -30,7 +30,7 @@ CONFIGURE = [
     "-DH5SLAB_BUILD_EXAMPLES=OFF",
     "-DH5SLAB_BUILD_FORTRAN=OFF",
 ]
-MISTAKES = SOURCE / "c_tests/check/mistakes.c"
+MISTAKES = SOURCE / "c_tests/hosted/check/mistakes.c"
 
 
 @pytest.fixture(scope="module")

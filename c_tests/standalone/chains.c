@@ -1,6 +1,6 @@
 /* Selections that are built as a chain of new dataspaces, each from the one before. They share what
  * they have in common, and must not show it. */
-#include "../extension/brute_force.h"
+#include "brute_force.h"
 
 enum { SIDE = 40, STEPS = 150 };
 
