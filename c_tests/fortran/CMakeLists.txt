@@ -20,9 +20,6 @@ endforeach()
 h5slab_add_fortran_test(fortran.hdf5_interface hdf5_interface.F90 "" h5slab::fortran)
 
 add_test(NAME examples.halo COMMAND halo)
-# Compiled only, so that it keeps up with the module.
-add_executable(bench.fortran "${PROJECT_SOURCE_DIR}/bench/fortran.f90")
-target_link_libraries(bench.fortran PRIVATE h5slab::fortran)
 
 if(H5SLAB_ONLY_FORTRAN_TESTS)
   return()

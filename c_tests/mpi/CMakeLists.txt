@@ -123,7 +123,3 @@ foreach(mpi IN ITEMS mpich openmpi)
   h5slab_add_python_test(examples.${mpi} test_examples.py
     "LAUNCH=${words}" "STENCIL=$<TARGET_FILE:stencil-${mpi}>" "PIC=$<TARGET_FILE:pic-${mpi}>")
 endforeach()
-
-# Compiled only, so that it keeps up with the module.
-add_executable(bench.patches "${PROJECT_SOURCE_DIR}/bench/patches.f90")
-target_link_libraries(bench.patches PRIVATE mpi-mpich.fortran)
