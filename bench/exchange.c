@@ -63,7 +63,7 @@ static double seconds_a_run(job_t *job, int who, long repeats) {
     return seconds;
 }
 
-/* As hold_contest, but both ranks must repeat a call equally often. */
+/* Checks that the two agree, and then times them in turn. Both ranks repeat a call equally often. */
 static void compare(const char *name, job_t *job) {
     uint64_t digests[2];
     double best[2] = {INFINITY, INFINITY};

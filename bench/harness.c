@@ -1,7 +1,6 @@
 #include "harness.h"
 
 #include <dlfcn.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,17 +30,6 @@ hid_t predefined(const api *l, const char *name) {
     if (!id)
         die("a library lacks a type", symbol);
     return *id;
-}
-
-void gather_converted(const api *l, hid_t space, const void *array, hid_t from, hid_t to,
-                      size_t elements, void *packed, void *background) {
-    if (l->H5Dgather_convert) {
-        l->H5Dgather_convert(space, array, from, to, elements * l->H5Tget_size(to), packed, NULL,
-                             NULL, H5P_DEFAULT);
-        return;
-    }
-    l->H5Dgather(space, array, from, elements * l->H5Tget_size(from), packed, NULL, NULL);
-    l->H5Tconvert(from, to, elements, packed, background, H5P_DEFAULT);
 }
 
 void fill_small_numbers(const api *l, hid_t type, size_t elements, void *array) {
@@ -88,39 +76,4 @@ double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
-static double seconds_a_call(const contest *c, int who, long repeats) {
-    double begin = now();
-    for (long i = 0; i < repeats; i++) {
-        if (c->prepare) {
-            double paused = now();
-            c->prepare(c->data);
-            begin += now() - paused;
-        }
-        c->run(c->data, who);
-    }
-    return (now() - begin) / (double)repeats;
-}
-
-void hold_contest(const contest *c, double best[]) {
-    long repeats[MOST_CONTENDERS];
-    uint64_t expected = 0;
-    for (int who = 0; who < c->contenders; who++) {
-        fill_pattern(c->output, c->output_bytes, 1);
-        double once = seconds_a_call(c, who, 1);
-        uint64_t got = digest(c->output, c->output_bytes);
-        if (who == 0)
-            expected = got;
-        if (got != expected && who < c->contenders - c->yardsticks)
-            die("WRONG RESULT, the contenders disagree", c->name);
-        /* The first call is cold, so a short one is measured again. */
-        if (once < c->round_seconds)
-            once = seconds_a_call(c, who, 1);
-        repeats[who] = 1 + (long)(c->round_seconds / fmax(once, 1e-8));
-        best[who] = INFINITY;
-    }
-    for (int round = 0; round < c->rounds; round++)
-        for (int who = 0; who < c->contenders; who++)
-            best[who] = fmin(best[who], seconds_a_call(c, who, repeats[who]));
 }

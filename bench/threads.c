@@ -2,12 +2,14 @@
  * Usage: threads LIBH5SLAB FILTER. */
 #include "harness.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LOOP, OURS, MEMCPY };
+enum { LOOP, OURS, MEMCPY, CONTENDERS };
+enum { ROUNDS = 5 };
 #define BYTES (256 * MIB) /* written by each transfer */
 #define FLOATS (BYTES / sizeof(float))
 
@@ -46,8 +48,7 @@ static void copy_on_threads(void) {
     free(shares);
 }
 
-static void run(void *data, int who) {
-    const job *j = data;
+static void run(const job *j, int who) {
     if (who == MEMCPY)
         copy_on_threads();
     else if (who == OURS)
@@ -59,6 +60,21 @@ static void run(void *data, int who) {
     else
         for (size_t i = 0; i < FLOATS; i++)
             output[i] = ((const float *)source)[i * j->stride];
+}
+
+static uint64_t result_of(const job *j, int who) {
+    fill_pattern(output, BYTES, 1);
+    run(j, who);
+    return digest(output, BYTES);
+}
+
+static void time_in_turn(const job *j, double best[CONTENDERS]) {
+    for (int round = 0; round < ROUNDS; round++)
+        for (int who = 0; who < CONTENDERS; who++) {
+            double begin = now();
+            run(j, who);
+            best[who] = fmin(round ? best[who] : INFINITY, now() - begin);
+        }
 }
 
 int main(int argc, char **argv) {
@@ -73,16 +89,16 @@ int main(int argc, char **argv) {
                   {"converting", "NATIVE_DOUBLE", 1, 0}};
     int cases = 0;
     for (job *j = jobs; j < jobs + LENGTH(jobs); j++) {
-        double best[MOST_CONTENDERS];
+        double best[CONTENDERS];
         hsize_t count = FLOATS, extent = count * j->stride;
         if (!strstr(j->name, argv[2]))
             continue;
         fill_small_numbers(&library, predefined(&library, j->type), extent, source);
         j->space = library.H5Screate_simple(1, &extent, NULL);
         library.H5Sselect_hyperslab(j->space, H5S_SELECT_SET, (hsize_t[]){0}, &j->stride, &count, NULL);
-        hold_contest(&(contest){.name = j->name, .contenders = 3, .yardsticks = 1, .run = run,
-                                .data = j, .output = output, .output_bytes = BYTES, .rounds = 5},
-                     best);
+        if (result_of(j, OURS) != result_of(j, LOOP))
+            die("WRONG RESULT, h5slab and the loop disagree", j->name);
+        time_in_turn(j, best);
         printf("%2zu threads  %-10s  h5slab %6.1f ms  memcpy %6.1f ms  x memcpy %5.2f  "
                "x loop on one thread %5.2f\n", threads, j->name, best[OURS] * 1e3,
                best[MEMCPY] * 1e3, best[MEMCPY] / best[OURS], best[LOOP] / best[OURS]);
