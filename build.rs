@@ -28,8 +28,9 @@ fn main() -> Result<()> {
     for part in headers::PARTS {
         fs::write(out.join("include/h5slab").join(part), headers::PART)?;
     }
-    fs::write(out.join("include/h5slab.h"), headers::h5slab()?)?;
-    fs::write(out.join("include/h5slab_hosted.h"), headers::h5slab_hosted()?)?;
+    for (name, text) in headers::extensions()? {
+        fs::write(out.join("include").join(name), text)?;
+    }
 
     if env::var("CARGO_CFG_TARGET_VENDOR")? != "apple" {
         name_shared_library(&out)?;

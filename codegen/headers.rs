@@ -1,7 +1,8 @@
-//! Fills the two headers' templates with cbindgen's declarations.
+//! Fills the headers' templates with cbindgen's declarations.
 
+use super::contents::Unplaced;
 use super::predefined::Table;
-use super::{Result, sources, versions};
+use super::{Result, initialisers, sources, versions};
 use cbindgen::{Builder, Config, ItemType};
 use std::path::Path;
 
@@ -28,14 +29,27 @@ pub fn hdf5(predefined: &Table) -> Result<String> {
         .replace("@CALLS@", &calls("src/standalone")?))
 }
 
-pub fn h5slab() -> Result<String> {
-    Ok(include_str!("h5slab.h.in")
-        .replace("@TYPES@", &types_and_constants("src/extension/abi.rs")?)
-        .replace("@CALLS@", &calls("src/extension")?))
-}
-
-pub fn h5slab_hosted() -> Result<String> {
-    Ok(include_str!("h5slab_hosted.h.in").replace("@CALLS@", &calls("hosted/src/calls.rs")?))
+/// The name and the text of each header of the extensions.
+pub fn extensions() -> Result<Vec<(&'static str, String)>> {
+    let types = "src/extension/abi.rs";
+    let declarations = [
+        types_and_constants(types)?,
+        initialisers::c(&sources::items(Path::new(types))?),
+        calls("src/extension")?,
+        calls("hosted/src/calls.rs")?,
+    ]
+    .join("\n\n");
+    let mut unplaced = Unplaced::new(&declarations);
+    let mut headers = Vec::new();
+    for (name, template) in [
+        ("h5slab.h", include_str!("h5slab.h.in")),
+        ("h5slab_bindings.h", include_str!("h5slab_bindings.h.in")),
+        ("h5slab_hosted.h", include_str!("h5slab_hosted.h.in")),
+    ] {
+        headers.push((name, template.replace("@CONTENTS@", &unplaced.take(name)?)));
+    }
+    unplaced.check_none_left()?;
+    Ok(headers)
 }
 
 fn types_and_constants(module: &str) -> Result<String> {

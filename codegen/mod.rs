@@ -1,6 +1,8 @@
 //! What build.rs generates.
 
+mod contents;
 pub mod headers;
+mod initialisers;
 pub mod predefined;
 mod sources;
 mod versions;

@@ -2,38 +2,32 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-HEADERS = ["include/h5slab.h", "include/h5slab_hosted.h", "mpi/h5slab_mpi.h"]
 # Of this one, only the names that HDF5 lacks.
 STANDALONE_HEADER = "include/h5slab/hdf5.h"
+HEADERS = [
+    "include/h5slab.h",
+    "mpi/h5slab_mpi.h",
+    "include/h5slab_hosted.h",
+    STANDALONE_HEADER,
+    "include/h5slab_bindings.h",
+]
 
 INTRODUCTION = """# Reference
 
-The calls that h5slab adds to HDF5's, from `h5slab.h` unless an entry says otherwise. A call
+The calls that h5slab adds to HDF5's, from `h5slab.h` unless a section says otherwise. A call
 that fails returns a negative value and puts the cause on HDF5's error stack.
 `scripts/refresh-headers` makes this page from the headers' comments.
 """
 
-# A name goes in the last section that matches it.
-SECTIONS = {
-    "Moving data": "",
-    "Plans": "plan|memory_t|paired_run",
-    "Requests": "request|plan_start",
-    "Reductions": "reduc|_OP_",
-    "Selections": "select_|box|_offset|decode_space",
-    "Basic elements": "basic_|loop",
-    "Connectors": "chunk|_SIDE_|resolve|conversion|CONVERTS|KEEPS|POINTERS|report_error",
-    "Exchanges": "exchange|part_t|box_t|_ALLOW_|transport|TRANSPORT|letter|room",
-    "MPI": "_mpi_|_MPI_",
-    "Controls and counters": "[cp]var|VAR_|_ERR_|SUCCESS",
-}
-
+HEADING = re.compile(r"^/\* ---- (.*) ---- \*/$", re.MULTILINE)
 COMMENT = r"/\*(?:(?!\*/).)*\*/"
-DECLARATION = r"#define [^\n]+|typedef struct \w+ \{.*?\n\} \w+;|\w[^;{}#/]*\);"
+DECLARATION = r"#define [^\n\\]*[^\n\\ ]|typedef struct \w+ \{.*?\n\} \w+;|\w[^;{}#/]*\);"
 ITEM = re.compile(rf"^(?:({COMMENT})\n)?({DECLARATION})", re.MULTILINE | re.DOTALL)
 
 
@@ -42,7 +36,13 @@ class Entry:
     name: str
     words: str
     code: str
+
+
+@dataclass
+class Section:
+    title: str
     header: str
+    entries: list[Entry]
 
 
 def words_of(comment: str) -> str:
@@ -50,27 +50,32 @@ def words_of(comment: str) -> str:
     return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
 
 
-def entries_of(header: str) -> Iterator[Entry]:
-    for comment, code in ITEM.findall((ROOT / header).read_text()):
+def entries_of(text: str, prefix: str = "") -> Iterator[Entry]:
+    for comment, code in ITEM.findall(text):
         found = re.search(r"#define (\w+)|struct (\w+) \{|\(\*(\w+)\)|(\w+)\(", code)
         assert found, code
         name = found[found.lastindex or 0]
-        is_macro = code.startswith("#")
-        if is_macro and not re.fullmatch(r"#define H5SLAB_\w+ \(?-?\d+\)?", code):
-            continue
-        if header == STANDALONE_HEADER and not name.startswith("h5slab_"):
-            continue
-        if not comment:
-            raise SystemExit(f"{header}: {name} has no comment")
-        yield Entry(name, words_of(comment), code, header.rsplit("/", 1)[1])
+        is_wanted = name.startswith("H5SLAB_") or not code.startswith("#")
+        if is_wanted and name.startswith(prefix):
+            if not comment:
+                raise SystemExit(f"{name} has no comment")
+            yield Entry(name, words_of(comment), code)
+
+
+def sections_of(path: str) -> Iterator[Section]:
+    text, header = (ROOT / path).read_text(), Path(path).name
+    if path == STANDALONE_HEADER:
+        yield Section("Only in libh5slab", header, list(entries_of(text, "h5slab_")))
+    parts = HEADING.split(text)
+    for title, body in zip(parts[1::2], parts[2::2], strict=True):
+        yield Section(title, header, list(entries_of(body)))
 
 
 def print_entry(entry: Entry) -> None:
     code = re.sub(COMMENT, lambda found: member_comment(found[0]), entry.code, flags=re.DOTALL)
     code = re.sub(r"(?<!typedef )struct ", "", code)
     print(f"\n### {entry.name}\n\n```h\n{code}\n```")
-    note = {"hdf5.h": " Only `libh5slab` has it.", "h5slab.h": ""}
-    for paragraph in (entry.words + note.get(entry.header, f" In `{entry.header}`.")).split("\n\n"):
+    for paragraph in entry.words.split("\n\n"):
         print("\n" + textwrap.fill(paragraph, 100, break_on_hyphens=False))
 
 
@@ -78,28 +83,32 @@ def member_comment(comment: str) -> str:
     return "/* " + "\n     * ".join(textwrap.wrap(words_of(comment), 90)) + " */"
 
 
-def section_of(entry: Entry) -> str:
-    return [title for title, pattern in SECTIONS.items() if re.search(pattern, entry.name)][-1]
+def is_constant(entry: Entry) -> bool:
+    return bool(re.fullmatch(r"#define \w+ \S+", entry.code))
+
+
+def print_constants(constants: Iterable[Entry]) -> None:
+    print("\n| Constant | Value | Meaning |\n|---|---|---|")
+    for entry in constants:
+        print(f"| `{entry.name}` | {entry.code.split()[2].strip('()')} | {entry.words} |")
 
 
 def main() -> None:
-    entries = [entry for header in [*HEADERS, STANDALONE_HEADER] for entry in entries_of(header)]
+    sections = [section for header in HEADERS for section in sections_of(header)]
     print(INTRODUCTION)
-    for title in SECTIONS:
-        print(f"- [{title}](#{title.lower().replace(' ', '-')})")
-    for title in SECTIONS:
-        print(f"\n## {title}")
-        members = [entry for entry in entries if section_of(entry) == title]
-        constants = [entry for entry in members if entry.code.startswith("#")]
-        others = [entry for entry in members if entry not in constants]
-        for entry in sorted(
-            others, key=lambda entry: (entry.code.startswith("typedef"), entry.name)
-        ):
-            print_entry(entry)
-        if constants:
-            print("\n### Constants\n\n| Name | Value | Meaning |\n|---|---|---|")
-        for entry in constants:
-            print(f"| `{entry.name}` | {entry.code.split()[2].strip('()')} | {entry.words} |")
+    for section in sections:
+        anchor = re.sub(r"[^\w -]", "", section.title.lower()).replace(" ", "-")
+        print(f"- [{section.title}](#{anchor})")
+    for section in sections:
+        print(f"\n## {section.title}")
+        if section.header != "h5slab.h":
+            print(f"\nThese are in `{section.header}`.")
+        for are_constants, group in groupby(section.entries, is_constant):
+            if are_constants:
+                print_constants(group)
+            else:
+                for entry in group:
+                    print_entry(entry)
 
 
 main()

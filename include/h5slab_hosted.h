@@ -1,5 +1,5 @@
 /* The calls that only libh5slab_hosted has, and those of h5slab.h.
- * Generated from the Rust sources and codegen/h5slab_hosted.h.in by scripts/refresh-headers. */
+ * Generated from the Rust sources and codegen/ by scripts/refresh-headers. */
 #ifndef H5SLAB_HOSTED_H
 #define H5SLAB_HOSTED_H
 
@@ -8,6 +8,8 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* ---- Beside a real HDF5 ---- */
 
 /**
  * Does what `H5Dread` does, and gives the same bytes except where HDF5 converts wrongly. HDF5 finds

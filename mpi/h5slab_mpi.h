@@ -11,7 +11,58 @@
 extern "C" {
 #endif
 
-/* ---- Datatypes ---- */
+/* ---- MPI exchanges ---- */
+
+/* Plans an exchange in which each rank gets the parts of global arrays that it wants, from the ranks
+ * that have them. Every rank of `comm` calls it: of both groups, if that is an intercommunicator. A
+ * rank may give any number of parts, also several of one array; a list of none may be null.
+ *
+ * Returns an id for h5slab_exchange_run and the other h5slab_exchange_ calls of h5slab.h. If a wanted
+ * element is had by no rank, any element is had twice, extents or options differ, or one rank's
+ * arguments are bad, every rank fails with the same message. `options`, which may be null, can allow
+ * the first two. Close the exchange before MPI_Finalize. */
+hid_t h5slab_mpi_exchange_plan(MPI_Comm comm, size_t have_count, const h5slab_part_t *have,
+                               size_t want_count, const h5slab_part_t *want,
+                               const h5slab_exchange_options_t *options);
+
+/* h5slab_mpi_exchange_plan with the default options. */
+hid_t h5slab_mpi_exchange_create(MPI_Comm comm, size_t have_count, const h5slab_part_t *have,
+                                 size_t want_count, const h5slab_part_t *want);
+
+/* h5slab_mpi_exchange_plan for boxes, whose ghost cells take no part. A run takes a buffer for each
+ * field of each box. */
+hid_t h5slab_mpi_exchange_plan_boxes(MPI_Comm comm, size_t have_count, const h5slab_box_t *have,
+                                     size_t want_count, const h5slab_box_t *want,
+                                     const h5slab_exchange_options_t *options);
+
+/* Plans to fill the ghost cells of this rank's boxes from the boxes of all ranks. With an `op` it plans
+ * the reverse: each ghost cell is combined into the cell that would fill it. A run takes a buffer for
+ * each field of each box, usually in the same list twice. */
+hid_t h5slab_mpi_exchange_plan_halo(MPI_Comm comm, size_t count, const h5slab_box_t *boxes,
+                                    const h5slab_exchange_options_t *options);
+
+/* ---- MPI reductions ---- */
+
+/* Collective over an intracommunicator. Converts each rank's k-th selected source element to
+ * `dst_type`, combines them with `op`, an `H5SLAB_OP_` value, and stores the result in the k-th
+ * selected destination element on every rank. The ranks may differ in their selections and in
+ * `src_type`, but not in count, `dst_type` or `op`. A bad argument on one rank fails on all.
+ * Every rank gets the same bits.
+ *
+ * The spaces and `options`, which may be null, are as for `h5slab_transfer`, but `options->op` is
+ * unset. With `MPI_IN_PLACE` as `src_buf`, a rank's source is its destination. Otherwise the two
+ * are the same elements or share no byte. */
+herr_t h5slab_mpi_allreduce(hid_t src_space, const void *src_buf, hid_t src_type, hid_t dst_space,
+                            void *dst_buf, hid_t dst_type, int op, MPI_Comm comm,
+                            const h5slab_plan_options_t *options);
+
+/* `h5slab_mpi_allreduce` with a result on `root` alone. Other ranks also give `dst_type`, but use
+ * the rest of their destination only where their source refers to it. */
+herr_t h5slab_mpi_reduce(hid_t src_space, const void *src_buf, hid_t src_type, hid_t dst_space,
+                         void *dst_buf, hid_t dst_type, int op, int root, MPI_Comm comm,
+                         const h5slab_plan_options_t *options);
+
+/* ---- MPI datatypes ---- */
 
 /* Makes a committed datatype, one of which is the selected elements of an array, in the selection's
  * order. Its lower bound is 0 and its extent is the whole array's. Padding is left out, and a basic
@@ -51,57 +102,6 @@ typedef herr_t (*h5slab_mpi_runs_func_t)(const h5slab_mpi_run_t *runs, size_t nu
  * arguments and the result are those of h5slab_basic_runs. Each call decodes the type anew. */
 herr_t h5slab_mpi_runs(MPI_Datatype type, hsize_t count, hsize_t *position, size_t max_runs,
                        h5slab_mpi_runs_func_t op, void *op_data);
-
-/* ---- Reductions ---- */
-
-/* Collective over an intracommunicator. Converts each rank's k-th selected source element to
- * `dst_type`, combines them with `op`, an `H5SLAB_OP_` value, and stores the result in the k-th
- * selected destination element on every rank. The ranks may differ in their selections and in
- * `src_type`, but not in count, `dst_type` or `op`. A bad argument on one rank fails on all.
- * Every rank gets the same bits.
- *
- * The spaces and `options`, which may be null, are as for `h5slab_transfer`, but `options->op` is
- * unset. With `MPI_IN_PLACE` as `src_buf`, a rank's source is its destination. Otherwise the two
- * are the same elements or share no byte. */
-herr_t h5slab_mpi_allreduce(hid_t src_space, const void *src_buf, hid_t src_type, hid_t dst_space,
-                            void *dst_buf, hid_t dst_type, int op, MPI_Comm comm,
-                            const h5slab_plan_options_t *options);
-
-/* `h5slab_mpi_allreduce` with a result on `root` alone. Other ranks also give `dst_type`, but use
- * the rest of their destination only where their source refers to it. */
-herr_t h5slab_mpi_reduce(hid_t src_space, const void *src_buf, hid_t src_type, hid_t dst_space,
-                         void *dst_buf, hid_t dst_type, int op, int root, MPI_Comm comm,
-                         const h5slab_plan_options_t *options);
-
-/* ---- Redistribution ---- */
-
-/* Plans an exchange in which each rank gets the parts of global arrays that it wants, from the ranks
- * that have them. Every rank of `comm` calls it: of both groups, if that is an intercommunicator. A
- * rank may give any number of parts, also several of one array; a list of none may be null.
- *
- * Returns an id for h5slab_exchange_run and the other h5slab_exchange_ calls of h5slab.h. If a wanted
- * element is had by no rank, any element is had twice, extents or options differ, or one rank's
- * arguments are bad, every rank fails with the same message. `options`, which may be null, can allow
- * the first two. Close the exchange before MPI_Finalize. */
-hid_t h5slab_mpi_exchange_plan(MPI_Comm comm, size_t have_count, const h5slab_part_t *have,
-                               size_t want_count, const h5slab_part_t *want,
-                               const h5slab_exchange_options_t *options);
-
-/* h5slab_mpi_exchange_plan with the default options. */
-hid_t h5slab_mpi_exchange_create(MPI_Comm comm, size_t have_count, const h5slab_part_t *have,
-                                 size_t want_count, const h5slab_part_t *want);
-
-/* h5slab_mpi_exchange_plan for boxes, whose ghost cells take no part. A run takes a buffer for each
- * field of each box. */
-hid_t h5slab_mpi_exchange_plan_boxes(MPI_Comm comm, size_t have_count, const h5slab_box_t *have,
-                                     size_t want_count, const h5slab_box_t *want,
-                                     const h5slab_exchange_options_t *options);
-
-/* Plans to fill the ghost cells of this rank's boxes from the boxes of all ranks. With an `op` it plans
- * the reverse: each ghost cell is combined into the cell that would fill it. A run takes a buffer for
- * each field of each box, usually in the same list twice. */
-hid_t h5slab_mpi_exchange_plan_halo(MPI_Comm comm, size_t count, const h5slab_box_t *boxes,
-                                    const h5slab_exchange_options_t *options);
 
 #ifdef __cplusplus
 }

@@ -45,13 +45,17 @@ def unnamed(word: re.Match[str]) -> str:
 
 
 def c_entries(header: Path) -> Iterator[str]:
-    source = re.sub(r"^#include.*", "", header.read_text(), flags=re.MULTILINE)
+    """What it includes in quotes is a part of it."""
+    source = re.sub(
+        r'#include "(.*)"', lambda part: (header.parent / part[1]).read_text(), header.read_text()
+    )
+    source = re.sub(r"^#include.*", "", source, flags=re.MULTILINE)
     command = ["cc", "-E", "-P", "-dD", "-undef", "-nostdinc", "-xc", "-"]
     text = subprocess.check_output(command, input=source, text=True)
 
     for name, arguments, value in re.findall(r"^#define (\w+)(\(.*?\))?(.*)", text, re.MULTILINE):
         if not UNLISTED_MACROS.search(name):
-            is_code = arguments or ";" in value
+            is_code = arguments or ";" in value or "{" in value
             yield f"#define {name}{arguments}" if is_code else squeezed(f"#define {name} {value}")
 
     code = re.sub(r"^#.*", "", text, flags=re.MULTILINE)

@@ -17,11 +17,11 @@ def stderr_of(*command):
 
 def test_exports_are_the_extensions_alone(prefix):
     hosted = exports(prefix / LIBDIR / "libh5slab_hosted.so")
-    headers = [prefix / "include/h5slab.h", *prefix.glob("include/h5slab_hosted.h")]
-    assert hosted == declared(*headers)
+    headers = [prefix / "include/h5slab.h", prefix / "include/h5slab_bindings.h"]
+    assert hosted == declared(*headers, prefix / "include/h5slab_hosted.h")
     assert "H5Dtransfer" in hosted
     assert not hosted & exports(HDF5 / "lib/libhdf5.so")
-    assert hosted & exports(prefix / LIBDIR / "libh5slab.so") == declared(headers[0])
+    assert hosted & exports(prefix / LIBDIR / "libh5slab.so") == declared(*headers)
 
 
 def test_find_package(prefix, tmp_path):

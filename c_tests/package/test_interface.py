@@ -16,6 +16,7 @@ BREAKS = {
     "H5Dplan_run": (OURS, "H5Dplan_run(hid_t plan, const void", "H5Dplan_run(hid_t plan, void"),
     "H5Tget_size": (HDF5, "size_t H5Tget_size(", "int H5Tget_size("),
     "h5slab_register_conversions": ("include/h5slab_hosted.h", "sions(void)", "sions(int)"),
+    "h5slab_report_error": ("include/h5slab_bindings.h", "error(const char", "error(char"),
     "h5slab_mpi_reduce": (MPI, "int root", "unsigned long"),
     "H5T_NATIVE_INT_g": (HDF5, "extern hid_t H5T_NATIVE_INT_g;", ""),
     "H5S_select_iterate_t": (OURS, "offset_coords, hsize_t length", "offset_coords, int length"),

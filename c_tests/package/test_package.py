@@ -11,6 +11,7 @@ def test_installed_files(prefix):
     libraries = ["libh5slab.a", "libh5slab.so", "libh5slab.so.0"]
     for name in [
         "include/h5slab.h",
+        "include/h5slab_bindings.h",
         "include/h5slab/hdf5.h",
         *(f"{LIBDIR}/{x}" for x in libraries),
     ]:

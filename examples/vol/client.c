@@ -78,7 +78,8 @@ static herr_t run(job_t *job, hid_t mem_space, hid_t file_space, hid_t dxpl) {
                                 job->is_write ? store->type : job->mem_type, &flags) < 0 ||
         h5slab_resolve_spaces(store->space, mem_space, file_space, &mem_space, &file_space) < 0)
         return -1;
-    job->options = (h5slab_plan_options_t){.size = sizeof job->options, .dxpl = dxpl};
+    job->options = (h5slab_plan_options_t)H5SLAB_PLAN_OPTIONS_INIT;
+    job->options.dxpl = dxpl;
     job->newest_format = H5Pcreate(H5P_FILE_ACCESS);
     herr_t status = H5Pset_libver_bounds(job->newest_format, H5F_LIBVER_LATEST, H5F_LIBVER_LATEST);
     if (status >= 0)

@@ -13,7 +13,7 @@ static hid_t open_stream(session_t *session, const request_t *request, hid_t par
         return h5slab_serialize_open(part, store_elements(store, request->origin), store->type,
                                      store->type, NULL, NULL);
     if (!(session->written = store_chunk(store, request->origin))) return -1;
-    h5slab_plan_options_t options = {.size = sizeof options};
+    h5slab_plan_options_t options = H5SLAB_PLAN_OPTIONS_INIT;
     options.dxpl = pooled_dxpl(&session->written->pool);
     hid_t stream = h5slab_deserialize_open(part, session->written->elements, store->type, &options,
                                            WRITE_LIMIT);

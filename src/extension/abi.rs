@@ -135,7 +135,7 @@ pub struct h5slab_plan_info_t {
 }
 
 /// The options of `h5slab_plan_create`. Zero is every member's default, and later releases add
-/// members at the end, so start from `h5slab_plan_options_t options = {.size = sizeof options};`.
+/// members at the end, so start from `h5slab_plan_options_t options = H5SLAB_PLAN_OPTIONS_INIT;`.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct h5slab_plan_options_t {

@@ -1,6 +1,9 @@
 /* Compiled as C99 and as C++, over our hdf5.h and over HDF5's. It is not run. */
 #include <H5Spublic.h>
 #include <H5Tpublic.h>
+#ifdef H5SLAB_RFC_API /* Either header may come first. */
+#include <h5slab_bindings.h>
+#endif
 #include <h5slab.h>
 #include <h5slab.h>
 
@@ -22,6 +25,11 @@ herr_t (*push)(hid_t, const char *, const char *, unsigned, hid_t, hid_t, hid_t,
 #ifndef __cplusplus
 enum H5S_class_t (*extent_type)(hid_t) = H5Sget_simple_extent_type;
 #endif
+
+h5slab_plan_options_t plan_options = H5SLAB_PLAN_OPTIONS_INIT;
+h5slab_exchange_options_t exchange_options = H5SLAB_EXCHANGE_OPTIONS_INIT;
+h5slab_box_t box = H5SLAB_BOX_INIT;
+h5slab_transport_t transport = H5SLAB_TRANSPORT_INIT;
 
 /* One name from each standard header that hdf5.h brings along. */
 struct standard_names {

@@ -4,8 +4,8 @@ use crate::Result;
 use crate::api::Api;
 use crate::setup::{Provider, run};
 use std::collections::BTreeSet;
-use std::fs;
 use std::process::Command;
+use std::{fs, io};
 
 /// Only for objects that were compiled against HDF5 1.14. In our header the name is a macro.
 pub const UNDECLARED: [&str; 1] = ["H5Tdecode"];
@@ -23,8 +23,8 @@ pub fn check(api: &Api, ours: &Provider) -> Result<()> {
     }
     let exported = of(ours)?;
 
-    let headers =
-        fs::read_to_string("include/h5slab.h")? + &fs::read_to_string("include/h5slab/hdf5.h")?;
+    let headers = ["include/h5slab.h", "include/h5slab_bindings.h", "include/h5slab/hdf5.h"];
+    let headers = headers.map(fs::read_to_string).into_iter().collect::<io::Result<String>>()?;
     let declared = headers.lines().filter_map(declared_name);
     if let Some(name) = declared.clone().find(|name| UNDECLARED.contains(name)) {
         return Err(format!("the header must not declare {name}").into());
