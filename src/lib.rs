@@ -12,7 +12,6 @@
 pub mod abi;
 #[cfg_attr(hosted, allow(dead_code))]
 mod argument;
-mod callbacks;
 #[cfg(not(preloaded))]
 pub mod extension;
 #[cfg_attr(hosted, allow(dead_code))]

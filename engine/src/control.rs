@@ -4,7 +4,7 @@
 
 #![forbid(unsafe_code)]
 
-use crate::kernel::{Level, Simd};
+use crate::cpu::Level;
 use crate::process::write_to_stderr;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -81,7 +81,7 @@ impl Accepts {
     fn granted(self, value: u64) -> u64 {
         match self {
             Self::Range(..) => value,
-            Self::Level => Simd::up_to(Level::ALL[value as usize]).level() as u64,
+            Self::Level => Level::up_to(Level::ALL[value as usize]) as u64,
         }
     }
 }

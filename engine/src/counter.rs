@@ -4,7 +4,7 @@
 
 #![forbid(unsafe_code)]
 
-use crate::local;
+use crate::local::{self, Counts};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -64,23 +64,12 @@ pub struct Info {
     pub description: &'static str,
 }
 
-pub(crate) struct Counts([AtomicU64; Counter::ALL.len()]);
-
-impl Counts {
-    pub(crate) const fn new() -> Self {
-        Self([const { AtomicU64::new(0) }; _])
-    }
-
-    #[inline(always)]
-    fn count(&self, counter: Counter) -> &AtomicU64 {
-        &self.0[counter as usize]
-    }
-}
+const _: () = assert!(Counter::ALL.len() <= SHARED.len(), "a block has a count for each counter");
 
 /// For threads without a block.
-static SHARED: Counts = Counts::new();
+static SHARED: Counts = [const { AtomicU64::new(0) }; _];
 /// The sums at the last reset. Resetting cannot clear the blocks, as only owners write them.
-static AT_RESET: Counts = Counts::new();
+static AT_RESET: Counts = [const { AtomicU64::new(0) }; _];
 
 /// Where the calling thread counts. Finding it costs more than adding to it.
 #[derive(Clone, Copy)]
@@ -96,10 +85,10 @@ impl Tally {
     pub fn add(self, counter: Counter, n: u64) {
         match self.0 {
             Some(block) => {
-                let count = block.counts.count(counter);
+                let count = &block.counts[counter as usize];
                 count.store(count.load(Relaxed).wrapping_add(n), Relaxed);
             }
-            None => _ = SHARED.count(counter).fetch_add(n, Relaxed),
+            None => _ = SHARED[counter as usize].fetch_add(n, Relaxed),
         }
     }
 }
@@ -125,13 +114,13 @@ pub fn subtract(counter: Counter, n: u64) {
 
 fn sum(counter: Counter) -> u64 {
     let blocks = local::all().iter().map(|block| &block.counts).chain([&SHARED]);
-    blocks.map(|block| block.count(counter).load(Relaxed)).fold(0, u64::wrapping_add)
+    blocks.map(|block| block[counter as usize].load(Relaxed)).fold(0, u64::wrapping_add)
 }
 
 /// The count over all threads, past and present. Calls in progress may be counted in part.
 pub fn read(counter: Counter) -> i64 {
     // Loaded first, so that the sum is at least as recent.
-    let at_reset = AT_RESET.count(counter).load(Acquire);
+    let at_reset = AT_RESET[counter as usize].load(Acquire);
     // A level can seem negative to a reader that meets one thread's fall and misses another's rise.
     sum(counter).wrapping_sub(at_reset).cast_signed().max(0)
 }
@@ -145,7 +134,7 @@ pub fn reset(counter: Counter) -> Result<(), NotResettable> {
     if counter.info().class == Class::Level {
         return Err(NotResettable(counter));
     }
-    AT_RESET.count(counter).store(sum(counter), Release);
+    AT_RESET[counter as usize].store(sum(counter), Release);
     Ok(())
 }
 

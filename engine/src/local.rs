@@ -5,14 +5,16 @@
 
 #![forbid(unsafe_code)]
 
-use crate::counter::Counts;
+use crate::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use crate::process::AtThreadEnd;
 use core::ffi::c_void;
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::num::NonZeroUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+/// As many as fill a block.
+pub(crate) type Counts = [AtomicU64; 23];
 
 /// Aligned so that no two threads write to one pair of cache lines.
 #[repr(align(128))]
@@ -27,7 +29,7 @@ pub(crate) struct Block {
 static BLOCKS: [Block; 4096] = [const {
     Block {
         pins: [const { AtomicUsize::new(0) }; _],
-        counts: Counts::new(),
+        counts: [const { AtomicU64::new(0) }; _],
         owned: AtomicBool::new(false),
     }
 }; _];

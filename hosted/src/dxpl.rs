@@ -4,8 +4,8 @@ use super::error::quietly;
 use super::ffi::{self, predefined};
 use super::id::{self, Owned, succeeded};
 use crate::abi::hid_t;
-use crate::callbacks::Callbacks;
 use crate::failure::{Cause, Failure, Result};
+use crate::host::callbacks::Callbacks;
 use crate::registry::Kind;
 use h5slab_engine::datatype::printable;
 

@@ -22,9 +22,9 @@ mod registered;
 mod space;
 
 use crate::abi::hid_t;
-use crate::callbacks::Callbacks;
 use crate::failure::{Failure, Result};
 use crate::host::Host;
+use crate::host::callbacks::Callbacks;
 use core::ffi::CStr;
 use h5slab_engine::convert::Conversion;
 use h5slab_engine::datatype::Datatype;

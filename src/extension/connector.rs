@@ -10,6 +10,7 @@ use core::ffi::c_uint;
 use h5slab_engine::kernel::Simd;
 use h5slab_engine::layout::Layout;
 use h5slab_engine::space::Extent;
+use std::fmt::Arguments;
 
 /// Says what a conversion from `src_type` to `dst_type` involves. `*flags` becomes the sum of those
 /// that hold among `H5SLAB_CONVERTS`, `H5SLAB_KEEPS_DST`, `H5SLAB_SRC_POINTERS` and
@@ -80,9 +81,7 @@ fn resolve_spaces(
         .map_err(|failure| failure.about("dataset_space"))?;
     let memory = described_layout_of(mem_space, "mem_space")?;
     let file = described_layout_of(file_space, "file_space")?;
-    let count = dataset
-        .check_request(memory.as_deref(), file.as_deref())
-        .map_err(|error| Failure::new(Cause::Dataspace, error))?;
+    let count = requested_count(&dataset, memory.as_deref(), file.as_deref())?;
 
     let resolved = match file {
         // No list of dimensions describes a null dataspace.
@@ -97,6 +96,36 @@ fn resolve_spaces(
         _ => Library::copy_space(mem_space),
     };
     Ok((memory.inspect_err(|_| Library::close_space(resolved))?, resolved))
+}
+
+/// How many elements a read or write moves. Without `file` it is for the whole dataset; without
+/// `memory`, that side takes any number. The file space may have other sizes than the dataset.
+fn requested_count(
+    dataset: &Layout,
+    memory: Option<&Layout>,
+    file: Option<&Layout>,
+) -> Result<u64> {
+    let refuse = |why: Arguments| Err(Failure::new(Cause::Dataspace, why));
+    if let Some(file) = file {
+        let (given, rank) = (file.dims().len(), dataset.dims().len());
+        if given != rank {
+            return refuse(format_args!(
+                "the file space has rank {given} but the dataset has rank {rank}"
+            ));
+        }
+        if rank == 0 && file.array_elements() != dataset.array_elements() {
+            return refuse(format_args!(
+                "one of the file space and the dataset is null, and the other is a scalar"
+            ));
+        }
+    }
+    let count = file.map_or(dataset.array_elements(), Layout::count);
+    match memory.map(Layout::count) {
+        Some(memory) if memory != count => refuse(format_args!(
+            "the memory space selects {memory} elements but the file space selects {count}"
+        )),
+        _ => Ok(count),
+    }
 }
 
 fn with_other_sizes(file: &Layout, dims: &[u64]) -> Result<hid_t> {

@@ -36,6 +36,6 @@ extern "C" fn visit<const IS_BEFORE: bool>() {
     IN_USE.at_fork(moment, |registries| {
         registries.iter().for_each(|registry| registry.at_fork(moment));
         #[cfg(not(hosted))]
-        crate::standalone::library::AT_CLOSE.at_fork(moment, |_| ());
+        super::AT_CLOSE.at_fork(moment, |_| ());
     });
 }

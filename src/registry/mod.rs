@@ -5,12 +5,16 @@
 //! change. Reading a view writes to no shared cache line, and the view outlives its id, so a
 //! callback may close the id.
 
+#[cfg(not(hosted))]
+mod at_close;
 mod fork;
 mod id;
 mod lock;
 mod published;
 mod slots;
 
+#[cfg(not(hosted))]
+pub use at_close::AT_CLOSE;
 pub use id::Kind;
 #[cfg(hosted)]
 pub use id::refusal;
@@ -26,8 +30,8 @@ use slots::Slots;
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{self, AtomicBool};
 
 /// The calls return a count of references as an `int`.
 const MAX_REFERENCES: u32 = i32::MAX.cast_unsigned();

@@ -4,13 +4,15 @@
 //! value is still published. Whoever withdraws a value frees it only once no block holds its
 //! address. Both sides use sequentially consistent operations, so at least one sees the other.
 //! `arc-swap` does the same job, but took a quarter of the time of a small gather.
+//!
+//! tests/loom model-checks this file, and gives it its own `Arc` and atomics.
 
+use super::Arc;
+use super::atomic::AtomicPtr;
 use h5slab_engine::local::Pin;
 use std::cell::UnsafeCell;
 use std::ops::Deref;
 use std::ptr::{NonNull, null_mut};
-use std::sync::Arc;
-use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
 /// A stack of the values that were pinned when they were withdrawn. It has no lock, which a `fork`
@@ -18,7 +20,8 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 static RETIRED: AtomicPtr<Retired> = AtomicPtr::new(null_mut());
 
 struct Retired {
-    value: Arc<dyn Send + Sync>,
+    address: usize,
+    _owner: Box<dyn Send>,
     next: *mut Retired,
 }
 
@@ -112,14 +115,12 @@ impl<V: Send + Sync + 'static> Drop for Withdrawn<V> {
     #[inline(never)]
     fn drop(&mut self) {
         free_retired();
-        if is_pinned(&self.0) {
-            Box::new(Retired { value: self.0.clone(), next: null_mut() }).push();
+        let address = Arc::as_ptr(&self.0).addr();
+        if Pin::is_on(address) {
+            Box::new(Retired { address, _owner: Box::new(self.0.clone()), next: null_mut() })
+                .push();
         }
     }
-}
-
-fn is_pinned<V: ?Sized>(value: &Arc<V>) -> bool {
-    Pin::is_on(Arc::as_ptr(value).addr())
 }
 
 /// Frees the withdrawn values that nobody reads any more.
@@ -132,7 +133,7 @@ pub fn free_retired() {
         // SAFETY: every node came from a box, and the swap made them this thread's alone.
         let node = unsafe { Box::from_raw(next) };
         next = node.next;
-        if is_pinned(&node.value) {
+        if Pin::is_on(node.address) {
             node.push();
         }
     }

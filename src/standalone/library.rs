@@ -2,10 +2,10 @@
 
 use crate::abi::{H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE, H5_atclose_func_t, herr_t};
 use crate::argument::{self, write, write_optional};
-use crate::callbacks::UserData;
 use crate::failure::Failure;
+use crate::host::callbacks::UserData;
 use crate::host::{enter, enter_keeping_errors};
-use crate::registry::{self, Lock};
+use crate::registry::{self, AT_CLOSE};
 use core::ffi::{c_int, c_uint, c_void};
 use h5slab_engine::memory::TryGrow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -13,10 +13,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 /// Before this release of HDF5, `hid_t` had 32 bits.
 const OLDEST_HEADERS: (c_uint, c_uint) = (1, 10);
 
-/// What `H5atclose` has registered, oldest first.
-pub(crate) static AT_CLOSE: Lock<Vec<(unsafe extern "C" fn(*mut c_void), UserData)>> =
-    Lock::new(Vec::new());
-/// How many threads are running those functions.
+/// How many threads are running the functions of `AT_CLOSE`.
 static TERMINATING: AtomicUsize = AtomicUsize::new(0);
 /// Whether `at_exit` is yet to run.
 static HOOKED: AtomicBool = AtomicBool::new(false);

@@ -13,9 +13,9 @@ mod rival;
 pub mod space;
 
 use crate::abi::hid_t;
-use crate::callbacks::Callbacks;
 use crate::failure::{Failure, Result};
 use crate::host::Host;
+use crate::host::callbacks::Callbacks;
 use crate::registry;
 use core::ffi::CStr;
 use h5slab_engine::convert::Conversion;

@@ -1,17 +1,22 @@
 //! The properties of types that have no parts.
 
+/// The order of a number's bytes in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ByteOrder {
+    /// The least significant first.
     Little,
+    /// The most significant first.
     Big,
     /// 16-bit words from the most significant to the least, each with its low byte first.
     Vax,
 }
 
 impl ByteOrder {
+    /// That of this machine.
     pub const NATIVE: ByteOrder =
         if cfg!(target_endian = "big") { ByteOrder::Big } else { ByteOrder::Little };
 
+    /// Whether it is [`Self::NATIVE`].
     pub const fn is_native(self) -> bool {
         self as u8 == ByteOrder::NATIVE as u8
     }

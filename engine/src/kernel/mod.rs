@@ -14,10 +14,11 @@ mod stage;
 mod table;
 mod transposing;
 
+pub use crate::cpu::Level;
 pub use block::{Block, List, Step};
 pub use choice::{Floats, Kernel, Work};
 pub use floats::DefaultFloats;
 pub use pattern::{Pattern, PatternKernel};
 pub use rows::Rows;
-pub use simd::{Level, Simd};
+pub use simd::Simd;
 pub(crate) use stage::{Stage, StageOf};

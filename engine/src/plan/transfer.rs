@@ -127,6 +127,11 @@ impl<'a> Transfer<'a> {
         Sides::of(self.src, self.dst).expect("one side has a layout")
     }
 
+    /// Of the source and of the destination, unless that side is packed.
+    pub(crate) fn layouts(&self) -> (Option<&'a Layout>, Option<&'a Layout>) {
+        (self.src, self.dst)
+    }
+
     /// The bytes in a source element and in a destination element.
     pub fn sizes(&self) -> (usize, usize) {
         self.element.sizes

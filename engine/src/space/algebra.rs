@@ -11,8 +11,11 @@ use std::sync::Arc;
 pub enum SetOp {
     /// B alone.
     Set,
+    /// What is in either.
     Or,
+    /// What is in both.
     And,
+    /// What is in just one.
     Xor,
     /// A without B.
     NotB,

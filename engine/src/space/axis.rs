@@ -7,9 +7,13 @@ use smallvec::SmallVec;
 /// `count` blocks of `block` coordinates, `stride` apart, from `start` on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Axis {
+    /// The first coordinate.
     pub start: u64,
+    /// From the start of one block to that of the next.
     pub stride: u64,
+    /// How many blocks there are.
     pub count: u64,
+    /// How many coordinates each has.
     pub block: u64,
 }
 
@@ -44,12 +48,20 @@ impl Axis {
         Self { start, stride: length, count: 1, block: length }
     }
 
+    /// `count` single coordinates, `stride` apart.
+    #[inline]
+    pub const fn strided(start: u64, stride: u64, count: u64) -> Self {
+        Self { start, stride, count, block: 1 }
+    }
+
+    #[doc(hidden)]
     #[inline]
     pub fn is_unlimited(&self) -> bool {
         self.count == UNLIMITED || self.block == UNLIMITED
     }
 
     /// One past the last coordinate of a limited axis that is part of a selection.
+    #[doc(hidden)]
     #[inline]
     pub fn end(&self) -> u64 {
         self.start + (self.count - 1) * self.stride + self.block

@@ -1,5 +1,6 @@
 //! The tests of the engine, in one binary so that they link once.
 
+mod api;
 mod chunks;
 mod conversion;
 mod copy_kernels;

@@ -2,8 +2,8 @@
 
 use super::ffi;
 use crate::abi::*;
-use crate::callbacks::{UserData, code, verdict};
 use crate::failure::{Cause, Failure, Result};
+use crate::host::callbacks::{UserData, code, verdict};
 use crate::host::enter_keeping_errors;
 use crate::hosted::datatype::import;
 use crate::hosted::error::{quietly, report};

@@ -2,10 +2,11 @@
 
 use super::resolve;
 use crate::abi::{herr_t, hid_t};
+use crate::argument;
 use crate::failure::{Failure, Result};
+use crate::host::callbacks;
 use crate::host::{Host, enter};
 use crate::standalone::Standalone;
-use crate::{argument, callbacks};
 use core::ffi::c_void;
 use h5slab_engine::convert::Conversion;
 use h5slab_engine::datatype::{Class, Datatype};

@@ -3,8 +3,8 @@
 use super::{H5Eprint1, H5Eprint2, stack};
 use crate::abi::{H5E_DEFAULT, H5E_auto1_t, H5E_auto2_t, herr_t, hid_t};
 use crate::argument::write_optional;
-use crate::callbacks::UserData;
 use crate::failure::Failure;
+use crate::host::callbacks::UserData;
 use crate::host::enter_keeping_errors;
 use core::ffi::{c_uint, c_void};
 use libc::FILE;

@@ -3,8 +3,8 @@
 use super::handler::Handler;
 use super::record::Record;
 use crate::abi::{H5E_DEFAULT, hid_t};
-use crate::callbacks::UserData;
 use crate::failure::Result;
+use crate::host::callbacks::UserData;
 use crate::registry::{Kind, Object, Registry};
 use core::ffi::c_void;
 use h5slab_engine::process::AtThreadEnd;

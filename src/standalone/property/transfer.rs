@@ -3,8 +3,8 @@
 use super::{PropertyClass, PropertyList, list};
 use crate::abi::{H5MM_allocate_t, H5MM_free_t, H5T_conv_except_func_t, herr_t, hid_t};
 use crate::argument::write_optional;
-use crate::callbacks::{Callbacks, UserData};
 use crate::failure::{Failure, Result};
+use crate::host::callbacks::{Callbacks, UserData};
 use crate::host::enter;
 use core::ffi::{c_int, c_void};
 

@@ -34,25 +34,38 @@ impl Lane {
     }
 }
 
+/// How an element is combined into another. Arrays and records are combined member by member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
+    /// Integers wrap.
     Sum,
+    /// Integers wrap.
     Product,
+    /// The lower, or NaN if either is.
     Min,
+    /// The higher, or NaN if either is.
     Max,
+    /// 1 if both integers differ from 0, or else 0.
     LogicalAnd,
+    /// 1 if either does.
     LogicalOr,
+    /// 1 if just one does.
     LogicalXor,
+    /// The bits that are set in both.
     BitAnd,
+    /// Those that are set in either.
     BitOr,
+    /// Those that are set in just one.
     BitXor,
+    /// Of two pairs of a value and a location, the one with the lower value, or else the lower location.
     MinLoc,
+    /// The one with the higher value, or else the lower location.
     MaxLoc,
 }
 
 impl Operation {
     /// Whether it works on pairs of a value and a location.
-    pub fn locates(self) -> bool {
+    pub(crate) fn locates(self) -> bool {
         matches!(self, Self::MinLoc | Self::MaxLoc)
     }
 }

@@ -1,9 +1,9 @@
 //! The C callbacks of a transfer property list, as the engine's hooks.
 
+use super::Host;
 use crate::Library;
 use crate::abi::*;
 use crate::failure::{Cause, Result};
-use crate::host::Host;
 use core::ffi::c_void;
 use h5slab_engine::convert::{Allocator, Exception, ExceptionHandler, Hooks, Malloc, Verdict};
 use h5slab_engine::datatype::Datatype;

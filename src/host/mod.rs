@@ -1,9 +1,11 @@
 //! What the extensions need from the library that owns the ids, and the frame of every call.
 
+pub mod callbacks;
+
 use crate::Library;
 use crate::abi::hid_t;
-use crate::callbacks::Callbacks;
 use crate::failure::{Cause, Failure, Result};
+use callbacks::Callbacks;
 use core::ffi::CStr;
 use h5slab_engine::convert::Conversion;
 use h5slab_engine::counter::{self, Counter};
