@@ -11,7 +11,7 @@ set(environment ${launchers}
   "CARGO_TARGET_DIR=${H5SLAB_CARGO_TARGET_DIR}"
   "PROGRAM=${readme_example}")
 h5slab_add_python_test(package test_package.py ${environment})
-foreach(part IN ITEMS archives configure fortran hosted interface mpi mpi_wrappers parallel_hdf5 release)
+foreach(part IN ITEMS archives configure fortran hosted imports interface mpi mpi_wrappers parallel_hdf5 release)
   h5slab_add_python_test(package.${part} test_${part}.py ${environment})
 endforeach()
 set_tests_properties(package.parallel_hdf5 PROPERTIES RESOURCE_LOCK cargo)

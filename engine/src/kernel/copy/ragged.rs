@@ -65,7 +65,7 @@ impl Runs<'_> {
 /// as each then has one size.
 ///
 /// # Safety
-/// As for [`copy_runs`], in each turn.
+/// As for `copy_runs`, in each turn.
 #[inline]
 pub unsafe fn copy_repeated_runs<D: Direction>(
     simd: Simd,

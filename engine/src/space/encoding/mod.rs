@@ -10,7 +10,7 @@ use crate::wire::WireError;
 
 pub use block_list::MAX_EXTRA_PIECES;
 pub use read::decode;
-pub use write::{Encoder, MAX_LISTED_REGULAR_BLOCKS, Readers};
+pub use write::{Encoder, Readers};
 
 /// The first two bytes: a dataspace, in the only version of this header.
 const SIGNATURE: [u8; 2] = [1, 0];

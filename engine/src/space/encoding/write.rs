@@ -10,7 +10,7 @@ use std::sync::Arc;
 type Result<T> = std::result::Result<T, WireError>;
 
 /// A regular hyperslab of more blocks is written by its axes, unless the oldest readers must read it.
-pub const MAX_LISTED_REGULAR_BLOCKS: u64 = 4096;
+const MAX_LISTED_REGULAR_BLOCKS: u64 = 4096;
 
 /// The releases of HDF5 that read an encoding. Later ones know shorter forms, and longer numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
