@@ -7,7 +7,7 @@
 #define DIMS(...) ((const hsize_t[]){__VA_ARGS__})
 #define TWO_TO(power) ((hsize_t)1 << (power))
 
-/* The widest of C's floats that h5slab computes with: see docs/platforms.md. */
+/* The widest of C's floats that h5slab computes with: see docs/install.md. */
 #if defined __powerpc__ && defined __GLIBC__
 #define LONG_DOUBLE_IS_OPAQUE
 typedef double wide_float_t;

@@ -262,7 +262,7 @@ static void a_nan_wins_from_either_side_and_at_any_place(void) {
         }
 }
 
-/* The order that docs/reductions.md states. */
+/* The order that docs/transfers.md states. */
 static void a_sum_has_one_order(void) {
     enum { COUNT = 5000, WIDTH = 8192 / sizeof(float) };
     static float values[2 * COUNT], partial[WIDTH];

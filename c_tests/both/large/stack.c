@@ -1,4 +1,4 @@
-/* Calls run on a thread with the small stack that docs/limits.md allows. Too deep a call crashes. */
+/* Calls run on the small stack that docs/compatibility.md allows. Too deep a call crashes. */
 #include <h5slab.h>
 #include <pthread.h>
 #include <stddef.h>

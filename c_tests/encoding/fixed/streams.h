@@ -1,5 +1,5 @@
 /* Streams of version 1, as hexadecimal digits. Every release reads them, so none is ever changed.
- * They were put together from the format in docs/formats.md, with HDF5 2.2's H5Tencode. */
+ * They were put together from the format in docs/transfers.md, with HDF5 2.2's H5Tencode. */
 #define FIXED_NOTHING \
     "4835534c01000000360000000000000000000000000000000e000000fd7acf0a154b1c540300100800000400" \
     "00000000200000000000"

@@ -1,5 +1,5 @@
 //! Elements as a stream of bytes that holds no pointer and names its own type, written and read in
-//! pieces of any size. `docs/formats.md` gives the format.
+//! pieces of any size. `docs/transfers.md` gives the format.
 
 mod decode;
 mod encode;
