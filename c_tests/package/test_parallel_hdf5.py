@@ -38,7 +38,8 @@ def prefix(tmp_path_factory):
     """Installed and moved, and with its build folder gone."""
     folder = tmp_path_factory.mktemp("parallel")
     assert re.search(r"h5slab-check +yes", run(*CONFIGURE, "-B", folder / "build"))
-    run(CMAKE, "--build", folder / "build", "-j2")
+    # With CC set, cargo would compile libdeflate and its users again.
+    run("env", "-u", "CC", CMAKE, "--build", folder / "build", "-j2")
     moved = install_and_move(folder / "build", folder)
     shutil.rmtree(folder / "build")
     return moved
