@@ -1,5 +1,5 @@
 # Each block of C or Fortran in the README and docs/ is a whole program. It must end well, and print
-# what the comment after its printf says.
+# what the comment after its printf says. test_snippets.py runs the blocks of shell.
 
 # h5slab_add_manual_program(NAME LANGUAGE CODE)
 function(h5slab_add_manual_program name language code)
@@ -50,8 +50,17 @@ foreach(page IN LISTS pages)
 endforeach()
 
 # The package tests build it too.
-set(readme_example "${CMAKE_CURRENT_BINARY_DIR}/README-1.c" PARENT_SCOPE)
+set(readme_example "${CMAKE_CURRENT_BINARY_DIR}/README-1.c")
+set(readme_example "${readme_example}" PARENT_SCOPE)
 
 if(NOT H5SLAB_ONLY_FORTRAN_TESTS)
   h5slab_add_python_test(manual.pages test_pages.py)
+
+  # This Python has pip's build backend.
+  set(H5SLAB_PYTHON "${H5SLAB_PYTHON_WHEELS_PREFIX}/bin/python")
+  h5slab_add_python_test(manual.snippets test_snippets.py ${launchers}
+    "H5SLAB_BUILD=${PROJECT_BINARY_DIR}" "PROGRAM=${readme_example}"
+    "PYTHON_MPI_PREFIX=${H5SLAB_PYTHON_MPI_PREFIX}"
+    "CARGO_PROFILE=${H5SLAB_CARGO_PROFILE}" "CARGO_TARGET_DIR=${H5SLAB_CARGO_TARGET_DIR}")
+  set_tests_properties(manual.snippets PROPERTIES RESOURCE_LOCK cargo)
 endif()

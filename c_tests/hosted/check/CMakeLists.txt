@@ -1,5 +1,4 @@
 # The checker needs a parallel HDF5, so its tests configure and build it themselves.
-set(H5SLAB_PYTHON_MPI_PREFIX "$ENV{PYTHON_MPI_PREFIX}" CACHE PATH "h5py and netCDF4 over a parallel HDF5")
 foreach(part IN ITEMS losses mistakes more_mistakes programs tables timeouts)
   h5slab_add_python_test(check.${part} test_${part}.py ${launchers}
     "CMAKE=${CMAKE_COMMAND}" "CC=${CMAKE_C_COMPILER}" "GFORTRAN_PREFIX=${H5SLAB_GFORTRAN_PREFIX}"

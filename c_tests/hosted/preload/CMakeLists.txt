@@ -1,5 +1,4 @@
 # One libh5slab_preload, under programs on each HDF5 and under PyPI's wheels.
-set(H5SLAB_PYTHON_WHEELS_PREFIX "$ENV{PYTHON_WHEELS_PREFIX}" CACHE PATH "PyPI's h5py, netCDF4 and xarray")
 
 foreach(hdf5 IN ITEMS libhdf5 libhdf5-1.14 libhdf5-1.12)
   add_executable(program-${hdf5} program.c)
@@ -14,10 +13,8 @@ target_link_options(program-libhdf5-1.14 PRIVATE -no-pie)
 target_compile_options(program-libhdf5-1.14 PRIVATE -fno-pie)
 
 set(H5SLAB_PYTHON "${H5SLAB_PYTHON_WHEELS_PREFIX}/bin/python")
-foreach(part IN ITEMS c_programs h5py_suite launcher pip samples writes)
+foreach(part IN ITEMS c_programs h5py_suite launcher samples writes)
   h5slab_add_python_test(preload.${part} test_${part}.py ${launchers}
     "H5SLAB_RUN=$<TARGET_FILE:h5slab-run>" "PROGRAMS=${CMAKE_CURRENT_BINARY_DIR}"
-    "H5SLAB_SOURCE=${PROJECT_SOURCE_DIR}" "CARGO_TARGET_DIR=${H5SLAB_CARGO_TARGET_DIR}"
     "HDF5_MPI_PREFIX=${H5SLAB_HDF5_MPI_PREFIX}" "PYTHON_MPI_PREFIX=${H5SLAB_PYTHON_MPI_PREFIX}")
 endforeach()
-set_tests_properties(preload.pip PROPERTIES RESOURCE_LOCK cargo)

@@ -1,8 +1,3 @@
-add_test(NAME examples.demo COMMAND "${PROJECT_SOURCE_DIR}/scripts/demo")
-set_tests_properties(examples.demo PROPERTIES
-  ENVIRONMENT "CARGO_TARGET_DIR=${H5SLAB_CARGO_TARGET_DIR}"
-  RESOURCE_LOCK cargo)
-
 find_file(H5SLAB_HEAD_SCAN ch2.nii.gz PATHS /usr/share/mricron/templates
   DOC "From Debian's mricron-data" REQUIRED)
 find_file(H5SLAB_SLICE_SCAN s1045.ima.gz PATHS /usr/share/matplotlib/mpl-data/sample_data
