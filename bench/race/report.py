@@ -8,11 +8,12 @@ LIBRARIES = ("hdf5", "mpich", "openmpi")
 CONTENDERS = ("loop", *LIBRARIES, "h5slab")
 
 
-def group(heat: dict[str, str], copies: set[str]) -> str:
+def group(heat: dict[str, str], heats: list[dict[str, str]]) -> str:
     if heat["operation"] not in ("gather", "scatter"):
         return "threads" if heat["operation"] == "gather2t" else "build"
     if "tiny" in heat["workload"]:
         return "tiny"
+    copies = {other["workload"] for other in heats if other["operation"] == "scatter"}
     return "copy" if heat["workload"] in copies else "convert"
 
 
@@ -36,7 +37,6 @@ def ratio(heat: dict[str, str], rivals: tuple[str, ...]) -> float | None:
 
 def main() -> None:
     heats = list(csv.DictReader(sys.stdin, delimiter="\t"))
-    copies = {heat["workload"] for heat in heats if heat["operation"] == "scatter"}
     ratios: dict[tuple[str, str], list[tuple[float, str]]] = {}
     print(f"{'ns per call':32}", *(f"{name:>11}" for name in (*CONTENDERS, "x library", "x loop")))
     for heat in heats:
@@ -46,7 +46,7 @@ def main() -> None:
             value = ratio(heat, rivals)
             cells.append("-" if value is None else f"{value:.2f}")
             if value is not None:
-                ratios.setdefault((group(heat, copies), rival), []).append((value, name))
+                ratios.setdefault((group(heat, heats), rival), []).append((value, name))
         print(f"{name:32}", *(f"{cell:>11}" for cell in cells))
     print_slowdowns(heats)
     for (kind, rival), values in sorted(ratios.items()):
