@@ -145,7 +145,11 @@ pub unsafe extern "C" fn h5slab_plan_place(
             Memories(Memory::new(src, "src"), Memory::new(dst, "dst"))
         };
         shifted.with_sides(|sides| {
-            memories.place(sides, plan.sizes(), |sides| keep(plan.between(sides)?))
+            memories.place(sides, plan.sizes(), |sides| {
+                // SAFETY: they are the plan's sides, shifted and placed.
+                Shifted { unshifted: unsafe { shifted.unshifted.placed(sides)? }, by: [0; 2] }
+                    .keep()
+            })
         })
     })
 }
@@ -193,7 +197,7 @@ pub unsafe extern "C" fn H5Dplan_run(
 /// and returns their number: 0 at the end. `max_bytes` is measured on the packed side, or on the
 /// destination if neither is packed. A packed side starts at the beginning of its buffer on every
 /// call. If a conversion is aborted, `*position` counts the finished elements. Two selections that
-/// overlap cannot be moved in pieces, and the piece at position 0 refuses them.
+/// overlap are refused, unless the piece is all of them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn H5Dplan_next(
     plan: hid_t,
@@ -214,7 +218,7 @@ pub unsafe extern "C" fn H5Dplan_next(
         }
         let (src, dst) = shifted.buffers((src_buf, dst_buf), count)?;
         // SAFETY: the plan has these elements, and the caller's buffers hold them.
-        let outcome = unsafe { plan.run_piece(src, dst, first, count) };
+        let outcome = unsafe { shifted.unshifted.run_piece(src, dst, first, count) };
         let done = outcome.as_ref().map_or_else(|error| error.finished_elements(), |()| count);
         // SAFETY: as for the read.
         unsafe { position.write(first + done) };

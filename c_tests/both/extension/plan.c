@@ -107,9 +107,12 @@ static void a_bad_position_is_refused(void) {
 
 static void overlap_is_for_whole_runs_only(void) {
     hid_t plan = plan_of(strided(0, 2, 4), strided(2, 2, 4), H5T_NATIVE_INT);
-    hsize_t position = 0;
-    CHECK_FAILS(H5Dplan_next(plan, source, source, &position, sizeof(int)), "overlap");
-    CHECK_EQ(position + cells_changed(), 0);
+    for (hsize_t first = 0; first < 4; first++) {
+        hsize_t position = first;
+        CHECK_FAILS(H5Dplan_next(plan, source, source, &position, 3 * sizeof(int)), "overlap");
+        CHECK_EQ(position, first);
+    }
+    CHECK_EQ(cells_changed(), 0);
     CHECK_OK(H5Dplan_run(plan, source, source));
     CHECK_ARRAY(int, source, 0, 1, 0, 3, 2, 5, 4, 7, 6, 9);
     CHECK_OK(H5Dplan_close(plan));
@@ -120,6 +123,19 @@ static void disjoint_parts_of_one_array_move_in_pieces(void) {
     for (hsize_t i = 0, position = 0; i < 3; i++)
         CHECK_EQ(H5Dplan_next(plan, source, source, &position, sizeof(int)), 1);
     CHECK_ARRAY(int, source, 0, 0, 2, 2, 4, 4, 6);
+    CHECK_OK(H5Dplan_close(plan));
+}
+
+/* The plan remembers that its sides lay apart, which must not hold for another distance or strides. */
+static void each_piece_is_tested_where_it_lies(void) {
+    hid_t plan = plan_of(strided(0, 2, 3), strided(1, 2, 3), H5T_NATIVE_INT);
+    hid_t wide = h5slab_plan_place(plan, NULL, &(h5slab_memory_t){.strides = (hssize_t[]){2 * sizeof(int)}});
+    hsize_t position = 1;
+    CHECK_EQ(H5Dplan_next(plan, source, source, &position, sizeof(int)), 1);
+    CHECK_FAILS(H5Dplan_next(plan, source, source + 1, &position, sizeof(int)), "overlap");
+    CHECK_FAILS(H5Dplan_next(wide, source, source, &position, sizeof(int)), "overlap");
+    CHECK_ARRAY(int, source, 0, 1, 2, 2, 4, 5, 6, 7, 8, 9, 10);
+    CHECK_OK(H5Dplan_close(wide));
     CHECK_OK(H5Dplan_close(plan));
 }
 
@@ -191,6 +207,7 @@ int main(void) {
     RUN(a_bad_position_is_refused);
     RUN(overlap_is_for_whole_runs_only);
     RUN(disjoint_parts_of_one_array_move_in_pieces);
+    RUN(each_piece_is_tested_where_it_lies);
     RUN(plan_ids_are_a_kind_of_their_own);
     RUN(threads_share_a_plan);
     return finish();

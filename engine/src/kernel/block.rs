@@ -1,7 +1,7 @@
 //! What a kernel is given: equal runs under two loops, and perhaps a list of where they lie.
 
 /// A loop of at least one turn, and how many bytes each turn advances on either side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
 pub struct Step {
     pub count: usize,
     pub src: isize,

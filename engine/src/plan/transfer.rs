@@ -177,11 +177,11 @@ impl<'a> Transfer<'a> {
     }
 
     /// Moves `count` elements from the `first`. A packed side starts at its buffer's beginning.
-    /// Two selections that overlap are refused at the first piece.
+    /// Part of two selections that overlap is refused. Each piece tests them whole, which
+    /// [`super::Plan::run_piece`] does only once.
     ///
     /// # Safety
-    /// As for [`Self::run`], for those elements, which must exist. Unless `first` is 0, two
-    /// selections do not overlap.
+    /// As for [`Self::run`], for those elements, which must exist.
     #[inline(always)]
     pub unsafe fn run_piece(&self, src: *const u8, dst: *mut u8, first: u64, count: u64) -> Moved {
         // SAFETY: the same contract.
@@ -232,10 +232,9 @@ impl<'a> Transfer<'a> {
     unsafe fn run_scheduled(&self, src: *const u8, dst: *mut u8, range: Range<u64>) -> Moved {
         let ((from, to), count) = (&self.ends(src, dst, range.start), range.end - range.start);
         let has_packed_side = self.src.is_none() || self.dst.is_none();
-        let is_tested = has_packed_side || range.start == 0;
-        // SAFETY: the caller vouches for the elements, and for overlap where it is not tested.
+        // SAFETY: the caller vouches for the elements.
         unsafe {
-            if !(is_tested && from.overlaps(to, &range)?) {
+            if !from.overlaps(to, &range)? {
                 self.walk((from, to), range, count < self.count, Counter::BytesMoved.into())
             } else if has_packed_side || count == self.count {
                 self.run_overlapping(from, to, range)
