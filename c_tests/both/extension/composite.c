@@ -1,5 +1,5 @@
 /* Records, arrays, enumerations, strings and variable-length data through the extensions. */
-#include "check.h"
+#include "fixture.h"
 
 #include <h5slab.h>
 #include <stdint.h>
@@ -248,6 +248,38 @@ static void a_failed_allocation_leaves_whole_elements_and_no_leak(void) {
     }
 }
 
+static void a_point_that_is_repeated_in_a_later_piece_leaks_nothing(void) {
+    /* A request moves 256 KiB in a step. */
+    enum { MANY = 70000 };
+    static hsize_t points[MANY];
+    static char *from[MANY];
+    hid_t type = string_type(H5T_VARIABLE, H5T_STR_NULLTERM), dxpl = H5Pcreate(H5P_DATASET_XFER);
+    heap_t heap;
+    CHECK_OK(H5Pset_vlen_mem_manager(dxpl, allocate, &heap, release, &heap));
+    for (int i = 0; i < MANY; i++) points[i] = i % 2, from[i] = i % 3 ? one : two;
+
+    hid_t few = with_points(SPACE(2), 6, points);
+    for (int allowed = 2; allowed <= 6; allowed++) {
+        char *to[2] = {0};
+        feeder_t feeder = {.next = from, .sizes = {2 * sizeof *from, sizeof *from, 3 * sizeof *from}};
+        describe_case("%d allocations", allowed);
+        heap = (heap_t){0, allowed};
+        CHECK_EQ(H5Dscatter_convert(feed, &feeder, type, type, few, to, dxpl) < 0, allowed < 6);
+        for (int k = allowed - 2; k < allowed; k++) CHECK(!strcmp(to[k % 2], from[k]));
+        CHECK_OK(H5Treclaim(type, SPACE(2), dxpl, to));
+        CHECK_EQ(heap.live, 0);
+    }
+
+    char *to[2] = {0};
+    hid_t plan = H5Dplan_create(H5S_BLOCK, type, with_points(SPACE(2), MANY, points), type, dxpl);
+    heap = (heap_t){0, MANY};
+    CHECK_OK(h5slab_request_wait(h5slab_plan_start(plan, from, to)));
+    CHECK(!strcmp(to[0], from[MANY - 2]) && !strcmp(to[1], from[MANY - 1]));
+    CHECK_OK(H5Treclaim(type, SPACE(2), dxpl, to));
+    CHECK_EQ(heap.live, 0);
+    CHECK_OK(H5Dplan_close(plan));
+}
+
 static H5T_conv_ret_t stop(H5T_conv_except_t exception, hid_t src_type, hid_t dst_type, void *src,
                            void *dst, void *data) {
     (void)src, (void)dst, (void)data;
@@ -288,6 +320,7 @@ int main(void) {
     RUN(enumerations_go_by_name);
     RUN(transfers_share_and_conversions_copy);
     RUN(a_failed_allocation_leaves_whole_elements_and_no_leak);
+    RUN(a_point_that_is_repeated_in_a_later_piece_leaks_nothing);
     RUN(an_abort_counts_the_finished_records);
     RUN(fill_gives_each_element_its_own_string);
     return finish();

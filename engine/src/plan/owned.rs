@@ -32,7 +32,56 @@ fn repeats(end: &End, range: Range<u64>) -> Result<Vec<Repeat>, OutOfMemory> {
     Ok(repeats)
 }
 
+/// The repeated points of a destination that is written piece after piece, so that a piece can free
+/// what an earlier one gave to the same element.
+#[derive(Default)]
+pub struct Repeats(Vec<Repeat>);
+
+impl Repeats {
+    /// Calls `run` to move `piece` of `transfer`.
+    ///
+    /// # Safety
+    /// They are those of `transfer`'s destination, which has got every element before `piece`.
+    #[inline(always)]
+    pub unsafe fn freeing(
+        &self,
+        transfer: &Transfer,
+        piece: Range<u64>,
+        run: impl FnOnce() -> Moved,
+    ) -> Moved {
+        let Some(conversion) = transfer.element.conversion.filter(|_| !self.0.is_empty()) else {
+            return run();
+        };
+        let before = |end| self.0.partition_point(|repeat| repeat.later < end);
+        // The piece frees its own elements itself.
+        let lost = |end| {
+            let within = self.0[before(piece.start)..before(end)].iter();
+            within.filter(|repeat| repeat.earlier < piece.start)
+        };
+        let size = transfer.sizes().1;
+        let mut old = vec_for::<u8>(lost(piece.end).count() * size)?;
+        let old = old.as_mut_ptr();
+        // SAFETY: `old` has room for these elements, and takes over what those owned that are replaced.
+        unsafe {
+            for (k, repeat) in lost(piece.end).enumerate() {
+                old.add(k * size).copy_from_nonoverlapping(repeat.address, size);
+            }
+            let outcome = run();
+            let stopped = |error: &PlanError| piece.start + error.finished_elements();
+            let end = outcome.as_ref().map_or_else(stopped, |()| piece.end);
+            conversion.discard(old, lost(end).count(), transfer.element.hooks);
+            outcome
+        }
+    }
+}
+
 impl Transfer<'_> {
+    /// None unless it may allocate for one of them twice.
+    pub fn repeats(&self, dst: *mut u8) -> Result<Repeats, OutOfMemory> {
+        let count = if self.may_allocate_twice() { self.count } else { 0 };
+        repeats(&self.ends(dst, dst, 0).1, 0..count).map(Repeats)
+    }
+
     /// Whether it may allocate for one destination element twice.
     #[inline(always)]
     pub(super) fn may_allocate_twice(&self) -> bool {
@@ -57,8 +106,7 @@ impl Transfer<'_> {
         let scatter = Transfer::copying(self.sides(), size, self.element.simd)?;
         let mut staged = vec_for::<u8>(count * size)?;
         let staged = staged.as_mut_ptr();
-        let repeating = if self.may_allocate_twice() { self.count } else { 0 };
-        let repeats = repeats(&self.ends(src, dst, 0).1, 0..repeating)?;
+        let Repeats(repeats) = self.repeats(dst)?;
         // SAFETY: `staged` has room for all elements, and owns those that have been converted.
         unsafe {
             if conversion.keeps_destination() {

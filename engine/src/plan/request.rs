@@ -1,6 +1,6 @@
 //! A run of a plan that goes on after the call that started it, in steps or on a worker thread.
 
-use super::{Moved, Plan, PlanError};
+use super::{Moved, Plan, PlanError, Repeats};
 use crate::control;
 use crate::counter::Counter;
 use crate::memory::vec_for;
@@ -37,6 +37,7 @@ pub struct Job {
     plan: Plan,
     src: *const u8,
     dst: *mut u8,
+    repeats: Repeats,
     progress: Mutex<Progress>,
     /// The thread that is in a step, or 0.
     mover: AtomicUsize,
@@ -65,6 +66,7 @@ impl Request {
         let transfer = plan.transfer();
         let (count, (from, to)) = (transfer.count(), transfer.ends(src, dst, 0));
         let bytes = count * from.size.max(to.size) as u64;
+        let repeats = transfer.repeats(dst).map_err(PlanError::from)?;
         let (plan, copy) =
             if count > 0 && from.overlaps(&to, &(0..count)).map_err(PlanError::from)? {
                 let room = vec_for(count as usize * from.size).map_err(PlanError::from)?;
@@ -75,7 +77,7 @@ impl Request {
             };
         let progress = Mutex::new(Progress { copy, moved: 0, failed: false });
         let ((mover, abandoned), process) = (Default::default(), std::process::id());
-        let job = Arc::new(Job { plan, src, dst, progress, mover, abandoned, process });
+        let job = Arc::new(Job { plan, src, dst, repeats, progress, mover, abandoned, process });
         let mut worker = None;
         if control::THREADS.get() > 1 && !job.may_stop() {
             if bytes < control::THREAD_BYTES.get() {
@@ -185,7 +187,11 @@ impl Job {
             Some((_, copy, _)) => copy.as_ptr(),
             None => self.src,
         };
-        run_after(&self.plan, (src, self.dst), &mut progress.moved, Some(Counter::BytesMoved))
+        let moved = &mut progress.moved;
+        let piece = *moved..*moved + most.min(transfer.count() - *moved);
+        let run = || run_after(&self.plan, (src, self.dst), moved, Some(Counter::BytesMoved));
+        // SAFETY: the steps come in order, and none follows one that has failed.
+        unsafe { self.repeats.freeing(&transfer, piece, run) }
     }
 }
 
