@@ -9,6 +9,7 @@ use crate::{Library, argument};
 use core::ffi::c_void;
 use h5slab_engine::kernel::copy::Scatter;
 use h5slab_engine::layout::Layout;
+use h5slab_engine::memory::vec_for;
 use h5slab_engine::plan::{Repeats, Sides, SmallCopy, Transfer};
 
 /// `H5Dgather` with conversion from `src_type` to `dst_type`. `dst_buf_size` rounds down to whole
@@ -79,7 +80,7 @@ pub unsafe extern "C" fn H5Dscatter_buffered(
         let refill = unsafe { refilled_by(op, op_data, src_buf, src_buf_size)? };
         check_room("src_buf_size", src_buf_size, size)?;
         // SAFETY: `refill` stays within the caller's buffer, and `dst_buf` holds its extent.
-        unsafe { scatter(refill, &Elements::Copied(size), dst_space, dst_buf) }
+        unsafe { scatter((refill, src_buf_size), &Elements::Copied(size), dst_space, dst_buf) }
     })
 }
 
@@ -105,10 +106,19 @@ pub(crate) unsafe fn gather(
         return Err(needs_callback(dst_buf_size, total as usize * size));
     }
 
+    let mut covered = None;
+    if per_buffer < total && transfer.overlaps(src, dst, per_buffer)? {
+        // SAFETY: `dst_buf` holds that many elements.
+        unsafe { covered.insert(Covered::new(dst, per_buffer as usize * size)?).save() };
+    }
     let each_buffer = |transfer: &Transfer| {
         let mut done = 0;
         while done < total {
             let count = per_buffer.min(total - done);
+            if let Some(covered) = &covered {
+                // SAFETY: it is still the caller's buffer, and its bytes have been saved.
+                unsafe { covered.restore() };
+            }
             // SAFETY: the selection has these elements, and `dst_buf` has room for them.
             unsafe { transfer.run_piece(src, dst, done, count)? };
             if let Some(op) = op {
@@ -120,6 +130,45 @@ pub(crate) unsafe fn gather(
         Ok(0)
     };
     if per_buffer < total { transfer.scheduled(each_buffer) } else { each_buffer(&transfer) }
+}
+
+/// Room for what a staging buffer that lies within the selection covers: elements that are still to
+/// be gathered, or that have been scattered already. Its calls need that buffer to be writable.
+struct Covered {
+    buffer: *mut u8,
+    bytes: usize,
+    room: Vec<u8>,
+}
+
+impl Covered {
+    fn new(buffer: *mut u8, bytes: usize) -> Result<Self> {
+        Ok(Self { buffer, bytes, room: vec_for(bytes)? })
+    }
+
+    unsafe fn save(&mut self) {
+        // SAFETY: both have these bytes.
+        unsafe { self.buffer.copy_to_nonoverlapping(self.room.as_mut_ptr(), self.bytes) }
+    }
+
+    unsafe fn restore(&self) {
+        // SAFETY: as for `save`.
+        unsafe { self.buffer.copy_from_nonoverlapping(self.room.as_ptr(), self.bytes) }
+    }
+
+    /// Lets `refill` use the buffer, and then moves its piece out and the elements back.
+    #[cold]
+    unsafe fn refilled(
+        &mut self,
+        refill: impl FnOnce() -> Result<(*const c_void, usize)>,
+    ) -> Result<(*const c_void, usize)> {
+        // SAFETY: as for `save`.
+        unsafe {
+            self.save();
+            let piece = refill();
+            std::ptr::swap_nonoverlapping(self.buffer, self.room.as_mut_ptr(), self.bytes);
+            Ok((self.room.as_ptr().cast(), piece?.1))
+        }
+    }
 }
 
 /// Scatters from buffers of the callback's own.
@@ -136,7 +185,7 @@ pub(crate) unsafe fn scatter_handed(
     dst_buf: *mut c_void,
 ) -> Result<herr_t> {
     // SAFETY: the same contract.
-    unsafe { scatter(handed_by(op, op_data)?, elements, dst_space, dst_buf) }
+    unsafe { scatter((handed_by(op, op_data)?, 0), elements, dst_space, dst_buf) }
 }
 
 /// The source of a scatter whose callback has buffers of its own.
@@ -188,10 +237,11 @@ pub(super) unsafe fn refilled_by(
 }
 
 /// # Safety
-/// `next` returns readable bytes, and `dst_buf` is null or holds its extent.
+/// `next` returns readable bytes: unless `refilled` is 0, always in one writable buffer of that size.
+/// `dst_buf` is null or holds its extent.
 #[inline(always)]
 unsafe fn scatter(
-    mut next: impl FnMut() -> Result<(*const c_void, usize)>,
+    (mut next, refilled): (impl FnMut() -> Result<(*const c_void, usize)>, usize),
     elements: &Elements,
     dst_space: hid_t,
     dst_buf: *mut c_void,
@@ -209,7 +259,7 @@ unsafe fn scatter(
         }
     }
     // SAFETY: the same contract.
-    unsafe { scatter_pieces(first, next, elements, &layout, dst) }
+    unsafe { scatter_pieces(first, (next, refilled), elements, &layout, dst) }
 }
 
 /// # Safety
@@ -217,7 +267,7 @@ unsafe fn scatter(
 #[inline(never)]
 pub(super) unsafe fn scatter_pieces(
     first: Option<(*const c_void, usize)>,
-    mut next: impl FnMut() -> Result<(*const c_void, usize)>,
+    (mut next, refilled): (impl FnMut() -> Result<(*const c_void, usize)>, usize),
     elements: &Elements,
     layout: &Layout,
     dst: *mut u8,
@@ -230,6 +280,11 @@ pub(super) unsafe fn scatter_pieces(
     let mut piece = first.map_or_else(&mut next, Ok)?;
     let is_whole = piece.1 == total as usize * size;
     let repeats = if is_whole { Repeats::default() } else { transfer.repeats(dst)? };
+    let per_buffer = if is_whole { 0 } else { total.min((refilled / size) as u64) };
+    let mut covered = None;
+    if transfer.overlaps(piece.0.cast(), dst, per_buffer)? {
+        covered = Some(Covered::new(piece.0.cast_mut().cast(), per_buffer as usize * size)?);
+    }
     let mut each_piece = |transfer: &Transfer| {
         let mut done = 0;
         loop {
@@ -244,7 +299,11 @@ pub(super) unsafe fn scatter_pieces(
             if done == total {
                 return Ok(0);
             }
-            piece = next()?;
+            piece = match &mut covered {
+                // SAFETY: it is the buffer that `next` refills.
+                Some(covered) => unsafe { covered.refilled(&mut next)? },
+                None => next()?,
+            };
         }
     };
     if is_whole { each_piece(&transfer) } else { transfer.scheduled(each_piece) }

@@ -49,7 +49,7 @@ pub unsafe extern "C" fn h5slab_scatter(
 ) -> herr_t {
     // SAFETY: the caller vouches for the options, the buffer and the callback.
     enter(c"h5slab_scatter", -1, || unsafe {
-        let next = handed_by(op, op_data)?;
+        let next = (handed_by(op, op_data)?, 0);
         with_selection((H5S_BLOCK, dst_space), (src_type, dst_type), options, |layout, elements| {
             scatter_pieces(None, next, elements, layout, argument::buffer(dst_buf, "dst_buf")?)
         })
@@ -72,7 +72,7 @@ pub unsafe extern "C" fn h5slab_scatter_buffered(
     // SAFETY: the caller vouches for the options, the buffers and the callback.
     enter(c"h5slab_scatter_buffered", -1, || unsafe {
         with_selection((H5S_BLOCK, dst_space), (src_type, dst_type), options, |layout, elements| {
-            let next = refilled_by(op, op_data, src_buf, src_buf_size)?;
+            let next = (refilled_by(op, op_data, src_buf, src_buf_size)?, src_buf_size);
             check_room("src_buf_size", src_buf_size, elements.sizes().0)?;
             scatter_pieces(None, next, elements, layout, argument::buffer(dst_buf, "dst_buf")?)
         })

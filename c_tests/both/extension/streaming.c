@@ -40,6 +40,19 @@ static void buffered_scatter_takes_full_and_partial_buffers(void) {
     CHECK_EQ(cells_changed(), 6);
 }
 
+static void a_staging_buffer_may_lie_within_the_selection(void) {
+    collector_t got = {0};
+    CHECK_OK(H5Dgather_convert(strided(0, 1, 8), source, H5T_NATIVE_INT, H5T_NATIVE_INT, 8, source + 3,
+                               collect, &got, H5P_DEFAULT));
+    CHECK_ARRAY(int, got.bytes, 0, 1, 2, 3, 4, 5, 6, 7);
+    CHECK_ARRAY(int, source, 0, 1, 2, 6, 7, 5, 6, 7);
+
+    feeder_t feeder = {.next = source + 10, .sizes = {4, 8, 8}};
+    CHECK_OK(H5Dscatter_buffered(8, destination, H5T_NATIVE_INT, strided(1, 1, 5), destination, refill,
+                                 &feeder));
+    CHECK_ARRAY(int, destination + 1, 10, 11, 12, 13, 14, UNSET);
+}
+
 static void empty_selections_call_nothing(void) {
     hid_t none = with_none(SPACE(CELLS)), type = H5T_NATIVE_INT;
     collector_t got = {0};
@@ -75,6 +88,7 @@ int main(void) {
     RUN(gather_in_one_piece_needs_no_callback);
     RUN(scatter_counts_its_pieces_in_source_elements);
     RUN(buffered_scatter_takes_full_and_partial_buffers);
+    RUN(a_staging_buffer_may_lie_within_the_selection);
     RUN(empty_selections_call_nothing);
     RUN(a_callback_may_close_the_ids_in_use);
     return finish();

@@ -64,17 +64,16 @@ impl Request {
     /// has been dropped and no call on the job is under way.
     pub unsafe fn start(plan: Plan, src: *const u8, dst: *mut u8) -> Result<Self, RequestError> {
         let transfer = plan.transfer();
-        let (count, (from, to)) = (transfer.count(), transfer.ends(src, dst, 0));
-        let bytes = count * from.size.max(to.size) as u64;
+        let count = transfer.count();
+        let bytes = count * transfer.element.largest() as u64;
         let repeats = transfer.repeats(dst).map_err(PlanError::from)?;
-        let (plan, copy) =
-            if count > 0 && from.overlaps(&to, &(0..count)).map_err(PlanError::from)? {
-                let room = vec_for(count as usize * from.size).map_err(PlanError::from)?;
-                let [there, back] = transfer.by_way_of_a_copy().map(Plan::from);
-                (back, Some((there, room, 0)))
-            } else {
-                (plan, None)
-            };
+        let (plan, copy) = if transfer.overlaps(src, dst, count)? {
+            let room = vec_for(count as usize * transfer.sizes().0).map_err(PlanError::from)?;
+            let [there, back] = transfer.by_way_of_a_copy().map(Plan::from);
+            (back, Some((there, room, 0)))
+        } else {
+            (plan, None)
+        };
         let progress = Mutex::new(Progress { copy, moved: 0, failed: false });
         let ((mover, abandoned), process) = (Default::default(), std::process::id());
         let job = Arc::new(Job { plan, src, dst, repeats, progress, mover, abandoned, process });

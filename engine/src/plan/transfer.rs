@@ -164,6 +164,13 @@ impl<'a> Transfer<'a> {
         }
     }
 
+    /// Whether the sides share a byte, if a packed one holds `count` elements.
+    #[inline(always)]
+    pub fn overlaps(&self, src: *const u8, dst: *mut u8, count: u64) -> Result<bool, PlanError> {
+        let (from, to) = &self.ends(src, dst, 0);
+        Ok(count > 0 && from.overlaps(to, &(0..count))?)
+    }
+
     /// Moves every element. If the two sides overlap, the result is as if the source had been
     /// copied first.
     ///
