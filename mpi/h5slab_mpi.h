@@ -61,8 +61,8 @@ herr_t h5slab_mpi_runs(MPI_Datatype type, hsize_t count, hsize_t *position, size
  * Every rank gets the same bits.
  *
  * The spaces and `options`, which may be null, are as for `h5slab_transfer`, but `options->op` is
- * unset. With `MPI_IN_PLACE` as `src_buf`, a rank's source is its destination. Otherwise the two
- * are the same elements or share no byte. */
+ * unset. With `MPI_IN_PLACE` as `src_buf`, a rank's source is its destination. If the two overlap,
+ * the result is as if the source had been copied first. */
 herr_t h5slab_mpi_allreduce(hid_t src_space, const void *src_buf, hid_t src_type, hid_t dst_space,
                             void *dst_buf, hid_t dst_type, int op, MPI_Comm comm,
                             const h5slab_plan_options_t *options);

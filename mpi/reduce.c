@@ -23,11 +23,14 @@ typedef struct {
     hsize_t count, per_piece;
     size_t size;
     uint64_t digest;
-    hid_t pack, unpack;
+    /* `whole` is from the source to the destination, and is never run. */
+    hid_t whole, pack, unpack;
     /* Packing can fail on this rank, or after the comparison on any. */
     bool may_stop;
     /* `identity` is null unless a piece must start from it. */
     void *stage, *identity;
+    /* Null, or room for all results, if storing a piece could spoil the source of a later one. */
+    char *results;
 
     MPI_Datatype element;
     MPI_Op operation;
@@ -144,9 +147,8 @@ static bool measure(reduction_t *r, const side_t *src, const side_t *dst,
         options.dst = (h5slab_memory_t){0};
     }
     h5slab_plan_info_t info = {0};
-    hid_t plan = h5slab_plan_create(src->space, src->type, dst_space, dst->type, &options);
-    bool ok = plan >= 0 && h5slab_plan_get_info(plan, &info) >= 0;
-    h5slab_mpi_close(H5Dplan_close, plan);
+    r->whole = h5slab_plan_create(src->space, src->type, dst_space, dst->type, &options);
+    bool ok = r->whole >= 0 && h5slab_plan_get_info(r->whole, &info) >= 0;
     r->count = info.count;
     r->size = info.dst_size;
     return ok;
@@ -210,11 +212,13 @@ static bool prepare(reduction_t *r, side_t *src, side_t *dst, const h5slab_plan_
 static void release(reduction_t *r) {
     if (r->owns_operation) MPI_Op_free(&r->operation);
     if (r->owns_element) MPI_Type_free(&r->element);
+    h5slab_mpi_close(H5Dplan_close, r->whole);
     h5slab_mpi_close(H5Dplan_close, r->pack);
     h5slab_mpi_close(H5Dplan_close, r->unpack);
     h5slab_mpi_close(H5Dplan_close, r->combine);
     free(r->stage);
     free(r->identity);
+    free(r->results);
     free(r->shares);
 }
 
@@ -225,6 +229,12 @@ static bool nobody_failed(const reduction_t *r, bool ok, int64_t first_failed, c
     if (ok && first_failed != INT_MAX)
         h5slab_mpi_fail(r->call, "rank %d %s; its error stack has the cause", (int)first_failed, how);
     return first_failed == INT_MAX;
+}
+
+static bool all_succeeded(const reduction_t *r, bool ok, const char *how_not) {
+    int failed = ok ? INT_MAX : r->rank;
+    return CALL_MPI(r->call, MPI_Allreduce, MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MIN, r->comm) &&
+           nobody_failed(r, ok, failed, how_not);
 }
 
 static bool agree(reduction_t *r, bool ok) {
@@ -256,6 +266,14 @@ static bool agree(reduction_t *r, bool ok) {
 
 /* ---- The pieces ---- */
 
+/* A single piece needs no such care, as all of it is read before any is stored. */
+static bool protect_source(reduction_t *r, const void *src, const void *dst) {
+    htri_t overlaps = r->receives ? h5slab_plan_overlaps(r->whole, src, dst) : 0;
+    if (overlaps > 0 && !(r->results = malloc(r->count * r->size)))
+        return refuse(r, "out of memory for the results, which overlap the source");
+    return overlaps >= 0;
+}
+
 /* The next `bytes` of a plan's array if MPI can work on them where they lie, or else the stage. */
 static void *place_of(const reduction_t *r, hid_t plan, void *buf, hsize_t first, size_t bytes) {
     h5slab_paired_run_t run;
@@ -271,10 +289,7 @@ static bool pack_piece(const reduction_t *r, const void *src, void *work, hsize_
     for (size_t at = 0; r->identity && at < bytes; at += r->size)
         memcpy((char *)work + at, r->identity, r->size);
     bool ok = H5Dplan_next(r->pack, src, work, &first, bytes) >= 0;
-    if (!r->may_stop) return ok;
-    int failed = ok ? INT_MAX : r->rank;
-    return CALL_MPI(r->call, MPI_Allreduce, MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MIN, r->comm) &&
-           nobody_failed(r, ok, failed, "could not convert its elements");
+    return r->may_stop ? all_succeeded(r, ok, "could not convert its elements") : ok;
 }
 
 /* In MPI_Allreduce several ranks compute the same element, each in an order of its own, and that
@@ -326,11 +341,14 @@ static bool reduce_over_ranks(const reduction_t *r, const void *own, void *work,
 static bool reduce_piece(const reduction_t *r, void *src, void *dst, hsize_t first, int count) {
     size_t bytes = (size_t)count * r->size;
     void *own = place_of(r, r->pack, src, first, bytes);
-    void *work = r->receives ? place_of(r, r->unpack, dst, first, bytes) : NULL;
+    void *work = r->results    ? r->results + first * r->size
+                 : r->receives ? place_of(r, r->unpack, dst, first, bytes)
+                               : NULL;
     bool ok;
     if (r->has_root) {
         /* MPICH 4.0 crashes on MPI_IN_PLACE at another root than 0, so the two sides lie apart. */
-        bool packs = own == r->stage || own == work;
+        uintptr_t from = (uintptr_t)own, to = (uintptr_t)work;
+        bool packs = own == r->stage || (from > to ? from - to : to - from) < bytes;
         if (packs) own = (char *)r->stage + bytes;
         ok = (!packs || pack_piece(r, src, own, first, bytes)) && reduce_over_ranks(r, own, work, count);
     } else {
@@ -350,14 +368,17 @@ static herr_t run(reduction_t r, side_t src, side_t dst, const h5slab_plan_optio
     if (is_inter) return h5slab_mpi_fail(r.call, "comm is an intercommunicator");
 
     r.receives = !r.has_root || r.rank == r.root;
-    r.pack = r.unpack = r.combine = H5I_INVALID_HID;
+    r.whole = r.pack = r.unpack = r.combine = H5I_INVALID_HID;
     bool ok = prepare(&r, &src, &dst, options);
     ok = agree(&r, ok);
+    if (ok && r.count > r.per_piece)
+        ok = all_succeeded(&r, protect_source(&r, src.buf, dst.buf), "ran out of memory");
     for (hsize_t first = 0; ok && first < r.count; first += r.per_piece) {
         hsize_t left = r.count - first;
         ok = reduce_piece(&r, src.buf, dst.buf, first,
                           (int)(left < r.per_piece ? left : r.per_piece));
     }
+    if (ok && r.results) ok = H5Dplan_run(r.unpack, r.results, dst.buf) >= 0;
     release(&r);
     return h5slab_mpi_traced(r.call, ok ? 0 : -1);
 }

@@ -73,6 +73,34 @@ static void every_operation_works_whole_and_in_pieces(void) {
     set_control("mpi_staging_bytes", bytes);
 }
 
+/* Only the last rank's sides overlap. Its source's k-th cell is `from[k]`, and likewise `to`. */
+static void check_overlap(const hsize_t from[6], const hsize_t to[6], int root) {
+    int expected[CELLS], *dst = world_rank == world_size - 1 ? source : destination;
+    reset_arrays();
+    memcpy(expected, dst, sizeof expected);
+    for (int k = 0; k < 6 && (root == EVERYONE || root == world_rank); k++)
+        expected[to[k]] = world_size * (int)from[k];
+    CHECK_OK(reduce(with_points(SPACE(CELLS), 6, from), source, H5T_NATIVE_INT,
+                    with_points(SPACE(CELLS), 6, to), dst, H5T_NATIVE_INT, H5SLAB_OP_SUM, root, NULL));
+    check_elements(HERE, "dst", dst, expected, sizeof(int), CELLS);
+}
+
+static void sides_that_overlap_are_as_if_copied_first(void) {
+    int64_t bytes = control("mpi_staging_bytes");
+    const hsize_t *lists[] = {DIMS(1, 2, 3, 4, 5, 6), DIMS(2, 3, 4, 5, 6, 7), DIMS(6, 5, 4, 3, 2, 1),
+                              DIMS(3, 1, 4, 1, 5, 3)};
+    for (int in_pieces = 0; in_pieces < 2; in_pieces++) {
+        if (in_pieces) set_control("mpi_staging_bytes", 2 * sizeof(int));
+        for (int pair = 0; pair < 16; pair++) {
+            describe_case("in pieces %d, list %d to %d", in_pieces, pair / 4, pair % 4);
+            check_overlap(lists[pair / 4], lists[pair % 4], EVERYONE);
+            check_overlap(lists[pair / 4], lists[pair % 4], world_size - 1);
+            close_owned_spaces();
+        }
+    }
+    set_control("mpi_staging_bytes", bytes);
+}
+
 static void both_buffers_may_have_strides(void) {
     double rows[2][3], columns[3][2];
     for (int k = 0; k < 6; k++) rows[k / 3][2 - k % 3] = value(world_rank, k);
@@ -208,6 +236,7 @@ static void sums_and_minima_do_not_depend_on_the_environment(void) {
 int main(void) {
     start_ranks();
     RUN(every_operation_works_whole_and_in_pieces);
+    RUN(sides_that_overlap_are_as_if_copied_first);
     RUN(both_buffers_may_have_strides);
     RUN(either_side_may_be_packed_or_like_the_other);
     RUN(records_find_their_rank_and_may_lack_members);

@@ -4,7 +4,7 @@ use super::abi::*;
 use super::memory::{Memories, Memory};
 use super::options::read_options;
 use super::resolve::{Elements, with_transfer};
-use crate::abi::{herr_t, hid_t, hsize_t, hssize_t};
+use crate::abi::{herr_t, hid_t, hsize_t, hssize_t, htri_t};
 use crate::argument;
 use crate::failure::{Failure, Result};
 use crate::host::enter;
@@ -224,6 +224,23 @@ pub unsafe extern "C" fn H5Dplan_next(
         unsafe { position.write(first + done) };
         outcome?;
         Ok(count as hssize_t)
+    })
+}
+
+/// For a caller that moves a plan's elements itself, some at a time: returns 1 if, on these buffers,
+/// one element may be written where another is read, and 0 if not. Sides that are the same elements
+/// in the same order give 0, unless a point is repeated.
+#[unsafe(no_mangle)]
+pub extern "C" fn h5slab_plan_overlaps(
+    plan: hid_t,
+    src_buf: *const c_void,
+    dst_buf: *const c_void,
+) -> htri_t {
+    enter(c"h5slab_plan_overlaps", -1, || {
+        let shifted = PLANS.view(plan)?;
+        let plan = shifted.unshifted.transfer();
+        let (src, dst) = shifted.buffers((src_buf, dst_buf.cast_mut()), plan.count())?;
+        Ok(plan.spoils_its_source(src, dst)?.into())
     })
 }
 

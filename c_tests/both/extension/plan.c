@@ -139,6 +139,27 @@ static void each_piece_is_tested_where_it_lies(void) {
     CHECK_OK(H5Dplan_close(plan));
 }
 
+static void a_plan_tells_whether_one_element_lands_on_another(void) {
+    hid_t even = strided(0, 2, 5), repeated = with_points(SPACE(CELLS), 3, DIMS(4, 1, 4));
+    const struct {
+        hid_t from, to, type;
+        int shift, overlaps;
+    } cases[] = {{even, even, H5T_NATIVE_FLOAT, 0, 0},
+                 {even, even, H5T_NATIVE_INT, 1, 0},
+                 {even, even, H5T_NATIVE_INT, 2, 1},
+                 {even, even, H5T_NATIVE_DOUBLE, 0, 1},
+                 {even, H5S_BLOCK, H5T_NATIVE_INT, 0, 1},
+                 {strided(3, 1, 4), H5S_BLOCK, H5T_NATIVE_INT, 3, 0},
+                 {repeated, repeated, H5T_NATIVE_INT, 0, 1}};
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        describe_case("case %zu", i);
+        hid_t plan = plan_of(cases[i].from, cases[i].to, cases[i].type);
+        CHECK_EQ(h5slab_plan_overlaps(plan, source, source + cases[i].shift), cases[i].overlaps);
+        CHECK_FAILS(h5slab_plan_overlaps(plan, source, NULL), "dst_buf", "null");
+        CHECK_OK(H5Dplan_close(plan));
+    }
+}
+
 static void plan_ids_are_a_kind_of_their_own(void) {
     hid_t space = SPACE(4), plan = plan_of(space, H5S_BLOCK, H5T_NATIVE_INT);
     hsize_t position = 0;
@@ -208,6 +229,7 @@ int main(void) {
     RUN(overlap_is_for_whole_runs_only);
     RUN(disjoint_parts_of_one_array_move_in_pieces);
     RUN(each_piece_is_tested_where_it_lies);
+    RUN(a_plan_tells_whether_one_element_lands_on_another);
     RUN(plan_ids_are_a_kind_of_their_own);
     RUN(threads_share_a_plan);
     return finish();

@@ -1,6 +1,6 @@
 //! A transfer as a list of stretches, for callers that move the bytes themselves.
 
-use super::Transfer;
+use super::{PlanError, Transfer};
 use crate::kernel::{Block, Step};
 use crate::layout::{Layout, Loop, Nest, Part, RunReader, Turns, cut, split_run};
 use std::convert::Infallible;
@@ -175,6 +175,22 @@ impl Transfer<'_> {
             }),
         };
         all.count
+    }
+
+    /// Whether it may write a byte that it reads for another element, so that the elements cannot
+    /// be moved one after another.
+    pub fn spoils_its_source(&self, src: *const u8, dst: *mut u8) -> Result<bool, PlanError> {
+        if !self.overlaps(src, dst, self.count)? {
+            return Ok(false);
+        }
+        let distance = dst.addr().wrapping_sub(src.addr()) as isize;
+        let stays = |PairedRow { start, step, .. }| {
+            let is_alike = step.count < 2 || step.src == step.dst;
+            (is_alike && start.0 - start.1 == distance).then_some(()).ok_or(())
+        };
+        let is_in_place =
+            self.sizes().0 == self.sizes().1 && self.each_paired_row(0..self.count, stays).is_ok();
+        Ok(!is_in_place || self.dst.map_or(Ok(self.count), Layout::distinct)? < self.count)
     }
 
     /// All its loops in the selections' order, if it is a plan's and its sides are paired.
