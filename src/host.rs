@@ -23,9 +23,15 @@ pub trait Host {
     /// Puts `failure` on the calling thread's error stack.
     fn report(call: &'static CStr, failure: Failure);
 
-    /// Sees to it that the next `H5close` closes the requests, if it does not close every id of ours.
-    fn abandon_requests_at_close() -> Result<()> {
+    /// Sees to it that the next `H5close` closes the requests and counts in [`Self::closes`], if it
+    /// does not close every id of ours.
+    fn watch_for_close() -> Result<()> {
         Ok(())
+    }
+
+    /// A number that changes when the host starts to give the same ids out again.
+    fn closes() -> u64 {
+        0
     }
 
     /// The bytes in one element of a datatype.

@@ -87,11 +87,61 @@ static void workers_never_call_the_host(void) {
     CHECK_EQ(on_other_threads, 0);
 }
 
+/* After H5close, HDF5 gives the ids out again that h5slab had made for itself. */
+static hid_t new_types[200];
+
+static void start_anew(void) {
+    CHECK_OK(H5close());
+    CHECK_OK(H5Eset_auto2(H5E_DEFAULT, NULL, NULL));
+    for (size_t i = 0; i < LENGTH(new_types); i++) new_types[i] = H5Tcopy(H5T_NATIVE_SHORT);
+}
+
+static void check_new_types(void) {
+    for (size_t i = 0; i < LENGTH(new_types); i++) CHECK_OK(H5Tclose(new_types[i]));
+}
+
+static void a_plan_that_outlives_h5close_leaves_new_ids_alone(void) {
+    hid_t space = H5Screate_simple(1, DIMS(1), NULL);
+    hid_t plan = CHECK_OK(H5Dplan_create(space, H5T_NATIVE_INT, H5S_ALL, colours(), H5P_DEFAULT));
+    start_anew();
+    CHECK_FAILS(H5Dplan_run(plan, source + 5, destination), "H5close");
+    CHECK_EQ(cells_changed(), 0);
+    CHECK_OK(H5Dplan_close(plan));
+    check_new_types();
+}
+
+static herr_t anew_in_runs(const h5slab_basic_run_t *runs, size_t count, void *data) {
+    (void)runs, (void)count, (void)data;
+    start_anew();
+    return 0;
+}
+
+static H5T_conv_ret_t anew_in_exception(H5T_conv_except_t exception, hid_t src_type, hid_t dst_type,
+                                        void *src, void *dst, void *data) {
+    start_anew();
+    return unhandled(exception, src_type, dst_type, src, dst, data);
+}
+
+static void so_does_a_call_whose_callback_calls_it(void) {
+    CHECK_OK(H5close());
+    CHECK_OK(h5slab_basic_runs(H5Screate(H5S_SCALAR), H5T_NATIVE_INT, NULL, 1, anew_in_runs, NULL));
+    check_new_types();
+
+    CHECK_OK(H5close());
+    hid_t dxpl = H5Pcreate(H5P_DATASET_XFER);
+    CHECK_OK(H5Pset_type_conv_cb(dxpl, anew_in_exception, NULL));
+    CHECK_OK(H5Dtransfer_convert(H5Screate(H5S_SCALAR), &(int){-1}, H5Tarray_create2(H5T_NATIVE_INT, 1, DIMS(1)),
+                                 H5S_ALL, destination, H5Tarray_create2(H5T_NATIVE_UINT, 1, DIMS(1)), dxpl));
+    check_new_types();
+}
+
 int main(void) {
     caller = pthread_self();
     RUN(a_registered_conversion_is_found);
     RUN(a_plan_outlives_its_ids_and_counts_what_is_finished);
     RUN(members_that_the_source_lacks_are_kept);
     RUN(workers_never_call_the_host);
+    RUN(a_plan_that_outlives_h5close_leaves_new_ids_alone);
+    RUN(so_does_a_call_whose_callback_calls_it);
     return finish();
 }

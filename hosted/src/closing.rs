@@ -6,6 +6,32 @@ use crate::abi::herr_t;
 use crate::failure::Result;
 use core::ffi::{c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+static CLOSES: AtomicU64 = AtomicU64::new(0);
+
+/// How often the host has closed while it was watched. Its ids are void once that changes.
+pub fn closes() -> u64 {
+    CLOSES.load(Relaxed)
+}
+
+/// Sees to it that the host's next closing is counted, and abandons the requests. The preload keeps
+/// no plan from one call to the next.
+#[cfg(not(preloaded))]
+pub fn watch() -> Result<()> {
+    use std::sync::atomic::AtomicBool;
+    static ASKED: AtomicBool = AtomicBool::new(false);
+    // Threads that race here all ask, which does no harm.
+    if !ASKED.load(Relaxed) {
+        at_close(|| {
+            ASKED.store(false, Relaxed);
+            crate::extension::nonblocking::REQUESTS.close_where(|_| true);
+            CLOSES.fetch_add(1, Relaxed);
+        })?;
+        ASKED.store(true, Relaxed);
+    }
+    Ok(())
+}
 
 type Action = Box<dyn FnOnce() + Send>;
 

@@ -1,7 +1,7 @@
 //! Chooses who converts a pair of types, and has the host convert those that only it can.
 
 use super::error::quietly;
-use super::id::Owned;
+use super::id::{Lasting, Owned};
 use super::lock::exclusively;
 use super::reference::OwnedCopies;
 use super::{datatype, dxpl, ffi, registered};
@@ -110,7 +110,7 @@ fn hosts(src_type: hid_t, dst_type: hid_t) -> Result<Option<Conversion>> {
         Ok(is_found.then(|| (*data).need_bkg != 0))
     })?;
     let Some(needs_background) = needs_background else { return Ok(None) };
-    let copy = |id| Owned::new(ffi::H5Tcopy(id), "H5Tcopy");
+    let copy = |id| Lasting::new(Owned::new(ffi::H5Tcopy(id), "H5Tcopy")?);
     let (src, dst) = (copy(src_type)?, copy(dst_type)?);
     let by_host = ByHost { src, dst, src_size, dst_size, needs_background };
     Ok(Some(Conversion::foreign(Arc::new(by_host))))
@@ -124,8 +124,8 @@ fn list_of(hooks: &Hooks) -> Result<Option<Owned>> {
 /// Has its own copies of the types, as a plan is a snapshot.
 #[derive(Debug)]
 struct ByHost {
-    src: Owned,
-    dst: Owned,
+    src: Lasting,
+    dst: Lasting,
     src_size: usize,
     dst_size: usize,
     needs_background: bool,
@@ -148,6 +148,9 @@ unsafe impl Foreign for ByHost {
         count: usize,
         hooks: &Hooks,
     ) -> std::result::Result<(), Stopped> {
+        if self.dst.is_void() {
+            return Err(Stopped { done: 0, error: ConvertError::ForeignEnded });
+        }
         let failed = |done| Stopped { done, error: ConvertError::Foreign };
         let list = list_of(hooks).map_err(|_| failed(0))?;
         let list_id = list.as_ref().map_or(H5P_DEFAULT, |list| list.0);
@@ -173,8 +176,8 @@ unsafe impl Foreign for ByHost {
                         background.copy_from_nonoverlapping(dst, len * self.dst_size);
                     }
                     if ffi::H5Tconvert(
-                        self.src.0,
-                        self.dst.0,
+                        self.src.id,
+                        self.dst.id,
                         len,
                         buffer.cast(),
                         background.cast(),
@@ -191,12 +194,15 @@ unsafe impl Foreign for ByHost {
     }
 
     unsafe fn discard(&self, dst: *mut u8, count: usize, hooks: &Hooks) {
+        if self.dst.is_void() {
+            return;
+        }
         let (Ok(list), one) = (list_of(hooks), Owned(ffi::H5Screate(H5S_SCALAR))) else { return };
         let list_id = list.as_ref().map_or(H5P_DEFAULT, |list| list.0);
         for at in 0..count {
             // SAFETY: the element is among the caller's, and owns what the host has allocated for it.
             unsafe {
-                ffi::H5Treclaim(self.dst.0, one.0, list_id, dst.add(at * self.dst_size).cast())
+                ffi::H5Treclaim(self.dst.id, one.0, list_id, dst.add(at * self.dst_size).cast())
             };
         }
     }

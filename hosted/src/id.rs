@@ -1,8 +1,10 @@
 //! The host's ids.
 
+use super::Hosted;
 use super::ffi::{H5Idec_ref, H5Iget_type};
 use crate::abi::hid_t;
 use crate::failure::{Cause, Failure, Result};
+use crate::host::Host;
 use crate::registry::{Kind, refusal};
 
 /// Refuses an id that is not open as `kind`, before a call of the host fails and prints why.
@@ -40,6 +42,33 @@ impl Drop for Owned {
         // A callback may have closed it.
         if H5Iget_type(self.0) > 0 {
             H5Idec_ref(self.0);
+        }
+    }
+}
+
+/// An [`Owned`] id that lasts while the program runs, which may call `H5close` and then be given the
+/// same id for an object of its own.
+#[derive(Debug)]
+pub struct Lasting {
+    pub id: hid_t,
+    closes: u64,
+}
+
+impl Lasting {
+    pub fn new(id: Owned) -> Result<Self> {
+        Hosted::watch_for_close()?;
+        Ok(Self { id: id.keep(), closes: Hosted::closes() })
+    }
+
+    pub fn is_void(&self) -> bool {
+        self.closes != Hosted::closes()
+    }
+}
+
+impl Drop for Lasting {
+    fn drop(&mut self) {
+        if !self.is_void() {
+            drop(Owned(self.id));
         }
     }
 }

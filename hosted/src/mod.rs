@@ -31,7 +31,7 @@ use h5slab_engine::datatype::Datatype;
 use h5slab_engine::kernel::Simd;
 use h5slab_engine::layout::Layout;
 use h5slab_engine::space::{Dataspace, Snapshot};
-use id::{Owned, succeeded};
+use id::{Lasting, Owned, succeeded};
 use std::borrow::Cow;
 use std::ops::Deref;
 
@@ -49,18 +49,12 @@ impl Host for Hosted {
     }
 
     #[cfg(not(preloaded))]
-    fn abandon_requests_at_close() -> Result<()> {
-        use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-        static ASKED: AtomicBool = AtomicBool::new(false);
-        // Threads that race here all ask, which does no harm.
-        if !ASKED.load(Relaxed) {
-            closing::at_close(|| {
-                ASKED.store(false, Relaxed);
-                crate::extension::nonblocking::REQUESTS.close_where(|_| true);
-            })?;
-            ASKED.store(true, Relaxed);
-        }
-        Ok(())
+    fn watch_for_close() -> Result<()> {
+        closing::watch()
+    }
+
+    fn closes() -> u64 {
+        closing::closes()
     }
 
     #[inline]
@@ -129,7 +123,7 @@ impl Host for Hosted {
         if datatype::import(likely).is_ok_and(|found| found == *wanted) {
             return body(likely);
         }
-        let lent = datatype::export(wanted)?;
-        body(lent.0)
+        let lent = Lasting::new(datatype::export(wanted)?)?;
+        body(lent.id)
     }
 }

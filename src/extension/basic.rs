@@ -170,12 +170,13 @@ unsafe fn listed(loops: *const h5slab_loop_t, len: usize) -> Result<TypeMap> {
     Ok(TypeMap::new(entries)?)
 }
 
-/// Ids that last as long as a call.
-struct LentTypes(Vec<hid_t>);
+/// Ids that last as long as a call, and the host's count of closes when they were made.
+struct LentTypes(Vec<hid_t>, u64);
 
 impl LentTypes {
     fn new(types: &[Datatype]) -> Result<Self> {
-        let mut ids = Self(vec_for(types.len())?);
+        Library::watch_for_close()?;
+        let mut ids = Self(vec_for(types.len())?, Library::closes());
         for datatype in types {
             ids.0.push(Library::create_type(datatype)?);
         }
@@ -185,7 +186,10 @@ impl LentTypes {
 
 impl Drop for LentTypes {
     fn drop(&mut self) {
-        self.0.iter().for_each(|&id| Library::close_type(id));
+        // After a callback's `H5close`, they may be the program's own.
+        if self.1 == Library::closes() {
+            self.0.iter().for_each(|&id| Library::close_type(id));
+        }
     }
 }
 

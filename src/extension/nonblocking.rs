@@ -37,7 +37,7 @@ pub unsafe extern "C" fn h5slab_plan_start(
         let shifted = PLANS.view(plan)?.clone();
         let (src, dst) =
             shifted.buffers((src_buf, dst_buf), shifted.unshifted.transfer().count())?;
-        Library::abandon_requests_at_close()?;
+        Library::watch_for_close()?;
         // A start may move data at once, so nothing is left to fail after it.
         let vacancy = REQUESTS.reserve()?;
         // SAFETY: the caller's buffers hold the plan's two sides until the request ends.

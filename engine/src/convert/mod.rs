@@ -46,6 +46,8 @@ pub enum ConvertError {
     HandlerOutOfMemory,
     #[error("the conversion, which is HDF5's own, failed or was aborted")]
     Foreign,
+    #[error("the conversion is HDF5's own, and H5close has ended it; make the plan again")]
+    ForeignEnded,
     #[error(transparent)]
     OutOfMemory(#[from] OutOfMemory),
 }
