@@ -33,7 +33,8 @@ room_t h5slab_f_part_in_order(hid_t space, hid_t mem_space, const CFI_cdesc_t *b
                      .mem_space = mem_space,
                      .type = buf_type ? *buf_type : H5I_INVALID_HID,
                      .number = array ? *array : 0,
-                     .has_type = buf_type != NULL};
+                     .has_type = buf_type != NULL,
+                     .has_order = order != NULL};
     if (buf->elem_len == 0 || !array_read(&part->array, buf, "buf"))
         part->fault = "has an array whose elements have no bytes";
     else if (order)

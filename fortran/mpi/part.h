@@ -14,11 +14,12 @@ typedef struct {
     const char *fault; /* null in a variable that was never assigned */
     hid_t space, mem_space, type;
     int number;
-    bool has_type;
+    bool has_type, has_order;
 } part_t;
 
-/* Joins a type's code in the tag of a box's field. */
+/* One of these joins a type's code in the tag of a box's field, or of a part with an order. */
 #define TAG_OF_A_FIELD (INT64_C(1) << 32)
+#define TAG_OF_AN_ORDER (INT64_C(1) << 33)
 
 typedef struct {
     const char *name;

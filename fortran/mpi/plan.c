@@ -125,9 +125,11 @@ void h5slab_f_exchange_plan(const MPI_Fint *handle, const CFI_cdesc_t *have, con
     size_t noted = 0;
     const side_t *sides[] = {&had, is_halo ? &had : &wanted};
     for (int side = 0; side < 2 && *exchange >= 0; side++)
-        for (size_t i = 0; i < sides[side]->given.count; i++)
-            h5slab_set_array_tag(*exchange, noted++,
-                                 sides[side]->arrays[i].code + (have_boxes ? TAG_OF_A_FIELD : 0));
+        for (size_t i = 0; i < sides[side]->given.count; i++) {
+            const bool has_order = part_at(sides[side]->given, i)->has_order;
+            const int64_t kind = have_boxes ? TAG_OF_A_FIELD : has_order ? TAG_OF_AN_ORDER : 0;
+            h5slab_set_array_tag(*exchange, noted++, sides[side]->arrays[i].code + kind);
+        }
     *hdferr = *exchange < 0 ? -1 : 0;
     release(&had), release(&wanted);
 }

@@ -31,6 +31,9 @@ static bool list(hid_t exchange, parts_t parts, size_t planned, size_t first, li
         if ((!array->name || array->code != (CFI_type_t)tag) &&
             !(part_read(parts, i, &copy) && array_is_as_planned(&copy, exchange, first + i)))
             return false;
+        if (tag - array->code == TAG_OF_AN_ORDER && !part_at(parts, i)->has_order)
+            return array_refuse(&(array_t){.name = parts.name},
+                                "part %zu was planned with an order, so it needs one in a run too", i + 1);
         h5slab_memory_t *memory = &lists.memories[first + i];
         hsize_t *count = (hsize_t *)&lists.planned_types[first + i];
         *count = array->count;

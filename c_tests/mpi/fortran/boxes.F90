@@ -111,6 +111,8 @@ contains
       have = h5slab_part(space(dims, [0, 0, 3*me], shape(slab)), H5S_ALL_F, slab)
       want = h5slab_part(space(dims, [2*me, 0, 0], [2, 4, dims(3)]), H5S_ALL_F, pencil, order=[3, 1, 2])
       call h5slab_mpi_exchange_create_f(MPI_COMM_WORLD, have, want, exchange, e)
+      call h5slab_exchange_run_f(exchange, have, [h5slab_field(pencil)], e)
+      call refused('want: part 1 was planned with an order')
       call run_once(have, want)
       call check(all(pencil == expected), 'a part in another order')
 
