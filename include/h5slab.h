@@ -104,7 +104,7 @@ herr_t H5Dplan_run(hid_t plan, const void *src_buf, void *dst_buf);
  * and returns their number: 0 at the end. `max_bytes` is measured on the packed side, or on the
  * destination if neither is packed. A packed side starts at the beginning of its buffer on every
  * call. If a conversion is aborted, `*position` counts the finished elements. Two selections that
- * overlap cannot be moved in pieces, and the piece at position 0 refuses them.
+ * overlap are refused, unless the piece is all of them.
  */
 hssize_t H5Dplan_next(hid_t plan,
                       const void *src_buf,

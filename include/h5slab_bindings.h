@@ -119,6 +119,13 @@ herr_t h5slab_check_reduction(hid_t dst_type,
                               struct h5slab_plan_options_t *known,
                               uint64_t *digest);
 
+/**
+ * For a caller that moves a plan's elements itself, some at a time: returns 1 if, on these buffers,
+ * one element may be written where another is read, and 0 if not. Sides that are the same elements
+ * in the same order give 0, unless a point is repeated.
+ */
+htri_t h5slab_plan_overlaps(hid_t plan, const void *src_buf, const void *dst_buf);
+
 /* ---- Binding another transport ---- */
 
 /**
