@@ -9,7 +9,7 @@ use crate::{Library, argument};
 use core::ffi::c_void;
 use h5slab_engine::kernel::copy::Scatter;
 use h5slab_engine::layout::Layout;
-use h5slab_engine::plan::{Sides, SmallCopy, Transfer};
+use h5slab_engine::plan::{Repeats, Sides, SmallCopy, Transfer};
 
 /// `H5Dgather` with conversion from `src_type` to `dst_type`. `dst_buf_size` rounds down to whole
 /// elements of `dst_type`. `op` may be null if they all fit.
@@ -229,12 +229,17 @@ pub(super) unsafe fn scatter_pieces(
     }
     let mut piece = first.map_or_else(&mut next, Ok)?;
     let is_whole = piece.1 == total as usize * size;
+    let repeats = if is_whole { Repeats::default() } else { Repeats::of(&transfer, dst)? };
     let mut each_piece = |transfer: &Transfer| {
         let mut done = 0;
         loop {
             let count = elements_handed_over(piece.1, size, total - done)?;
-            // SAFETY: the piece holds `count` elements, and the selection has room for them.
-            unsafe { transfer.run_piece(piece.0.cast(), dst, done, count)? };
+            // SAFETY: the piece holds `count` elements, the selection has room for them, and those
+            // before them have been moved.
+            unsafe {
+                let run = || transfer.run_piece(piece.0.cast(), dst, done, count);
+                repeats.around(transfer, done..done + count, run)?;
+            }
             done += count;
             if done == total {
                 return Ok(0);

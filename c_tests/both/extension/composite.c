@@ -1,5 +1,6 @@
 /* Records, arrays, enumerations, strings and variable-length data through the extensions. */
 #include "check.h"
+#include "fixture.h"
 
 #include <h5slab.h>
 #include <stdint.h>
@@ -248,6 +249,49 @@ static void a_failed_allocation_leaves_whole_elements_and_no_leak(void) {
     }
 }
 
+static herr_t hand_over_three(const void **piece, size_t *bytes, void *data) {
+    char ***next = data;
+    *piece = *next, *bytes = 3 * sizeof **next, *next += 3;
+    return 0;
+}
+
+static void a_point_repeated_in_a_later_piece_leaks_nothing(void) {
+    char *letters[] = {"a", "b", "c", "d", "e", "f"};
+    hid_t type = string_type(H5T_VARIABLE, H5T_STR_NULLTERM), dxpl = H5Pcreate(H5P_DATASET_XFER);
+    hid_t again = with_points(SPACE(2), 6, DIMS(0, 1, 1, 0, 0, 1));
+    const char *kept[] = {[3] = "ac", "dc", "ec", "ef"};
+    heap_t heap;
+    CHECK_OK(H5Pset_vlen_mem_manager(dxpl, allocate, &heap, release, &heap));
+    for (int allowed = 3; allowed <= 6; allowed++) {
+        char *to[2], **next = letters;
+        describe_case("%d allocations", allowed);
+        heap = (heap_t){0, allowed};
+        herr_t status = H5Dscatter_convert(hand_over_three, &next, type, type, again, to, dxpl);
+        CHECK_EQ(status, allowed == 6 ? 0 : -1);
+        CHECK(*to[0] == kept[allowed][0] && *to[1] == kept[allowed][1]);
+        CHECK_OK(H5Treclaim(type, every(1, 2), dxpl, to));
+        CHECK_EQ(heap.live, 0);
+    }
+}
+
+static void a_point_repeated_in_a_later_step_leaks_nothing(void) {
+    /* More pointers than one step of a request moves. */
+    enum { POINTS = 40000 };
+    static hsize_t zeros[POINTS];
+    static char *from[POINTS];
+    for (int i = 0; i < POINTS; i++) from[i] = i == POINTS - 1 ? two : one;
+    char *to;
+    heap_t heap = {0, POINTS};
+    hid_t type = string_type(H5T_VARIABLE, H5T_STR_NULLTERM), dxpl = H5Pcreate(H5P_DATASET_XFER);
+    CHECK_OK(H5Pset_vlen_mem_manager(dxpl, allocate, &heap, release, &heap));
+    hid_t plan = H5Dplan_create(H5S_BLOCK, type, with_points(SPACE(1), POINTS, zeros), type, dxpl);
+    CHECK_OK(h5slab_request_wait(h5slab_plan_start(plan, from, &to)));
+    CHECK(!strcmp(to, "two"));
+    CHECK_OK(H5Treclaim(type, every(1, 1), dxpl, &to));
+    CHECK_EQ(heap.live, 0);
+    CHECK_OK(H5Dplan_close(plan));
+}
+
 static H5T_conv_ret_t stop(H5T_conv_except_t exception, hid_t src_type, hid_t dst_type, void *src,
                            void *dst, void *data) {
     (void)src, (void)dst, (void)data;
@@ -288,6 +332,8 @@ int main(void) {
     RUN(enumerations_go_by_name);
     RUN(transfers_share_and_conversions_copy);
     RUN(a_failed_allocation_leaves_whole_elements_and_no_leak);
+    RUN(a_point_repeated_in_a_later_piece_leaks_nothing);
+    RUN(a_point_repeated_in_a_later_step_leaks_nothing);
     RUN(an_abort_counts_the_finished_records);
     RUN(fill_gives_each_element_its_own_string);
     return finish();

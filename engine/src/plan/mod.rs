@@ -27,6 +27,7 @@ pub(crate) use bare::Bare;
 pub use error::PlanError;
 pub use fill::fill;
 pub use kept::Plan;
+pub use owned::Repeats;
 pub use paired::{PairedRow, PairedRun};
 pub use request::{Job, Request, RequestError};
 pub use small::{SmallCopy, try_small_assignment};

@@ -32,6 +32,64 @@ fn repeats(end: &End, range: Range<u64>) -> Result<Vec<Repeat>, OutOfMemory> {
     Ok(repeats)
 }
 
+/// The repeated points of a run in pieces. A piece frees only what it has given them itself, since it
+/// cannot know that the pieces before it have been moved.
+#[derive(Default)]
+pub struct Repeats(Vec<Repeat>);
+
+impl Repeats {
+    /// Those that would lose memory in a run of `transfer` to `dst`.
+    #[inline]
+    pub fn of(transfer: &Transfer, dst: *mut u8) -> Result<Self, PlanError> {
+        if !transfer.may_allocate_twice() {
+            return Ok(Self(Vec::new()));
+        }
+        Ok(Self(repeats(&transfer.ends(dst, dst, 0).1, 0..transfer.count)?))
+    }
+
+    /// Calls `run`, which moves `piece`, and frees what the points that it sets had from earlier pieces.
+    ///
+    /// # Safety
+    /// All elements before `piece` have been moved, and the destination still owns their data.
+    #[inline(always)]
+    pub unsafe fn around(
+        &self,
+        transfer: &Transfer,
+        piece: Range<u64>,
+        run: impl FnOnce() -> Moved,
+    ) -> Moved {
+        // SAFETY: the same contract.
+        if self.0.is_empty() { run() } else { unsafe { self.saving(transfer, piece, run) } }
+    }
+
+    #[inline(never)]
+    unsafe fn saving(
+        &self,
+        transfer: &Transfer,
+        piece: Range<u64>,
+        run: impl FnOnce() -> Moved,
+    ) -> Moved {
+        let conversion = transfer.element.conversion.expect("it allocates");
+        let [first, end] =
+            [piece.start, piece.end].map(|at| self.0.partition_point(|repeat| repeat.later < at));
+        let losers = self.0[first..end].iter().filter(|repeat| repeat.earlier < piece.start);
+        let size = conversion.dst_size();
+        let mut old = vec_for::<u8>(losers.clone().count() * size)?;
+        let old = old.as_mut_ptr();
+        // SAFETY: `old` has room for these elements, and takes over what those that are set owned.
+        unsafe {
+            for (index, repeat) in losers.clone().enumerate() {
+                old.add(index * size).copy_from_nonoverlapping(repeat.address, size);
+            }
+            let outcome = run();
+            let moved = outcome.as_ref().map_or_else(PlanError::finished_elements, |()| u64::MAX);
+            let set = losers.take_while(|repeat| repeat.later - piece.start < moved).count();
+            conversion.discard(old, set, transfer.element.hooks);
+            outcome
+        }
+    }
+}
+
 impl Transfer<'_> {
     /// Whether it may allocate for one destination element twice.
     #[inline(always)]
@@ -57,8 +115,7 @@ impl Transfer<'_> {
         let scatter = Transfer::copying(self.sides(), size, self.element.simd)?;
         let mut staged = vec_for::<u8>(count * size)?;
         let staged = staged.as_mut_ptr();
-        let repeating = if self.may_allocate_twice() { self.count } else { 0 };
-        let repeats = repeats(&self.ends(src, dst, 0).1, 0..repeating)?;
+        let Repeats(repeats) = Repeats::of(self, dst)?;
         // SAFETY: `staged` has room for all elements, and owns those that have been converted.
         unsafe {
             if conversion.keeps_destination() {

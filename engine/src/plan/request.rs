@@ -1,10 +1,11 @@
 //! A run of a plan that goes on after the call that started it, in steps or on a worker thread.
 
-use super::{Moved, Plan, PlanError};
+use super::{Moved, Plan, PlanError, Repeats};
 use crate::control;
 use crate::counter::Counter;
 use crate::memory::vec_for;
 use crate::worker::Worker;
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, TryLockError};
@@ -37,6 +38,7 @@ pub struct Job {
     plan: Plan,
     src: *const u8,
     dst: *mut u8,
+    repeats: Repeats,
     progress: Mutex<Progress>,
     /// The thread that is in a step, or 0.
     mover: AtomicUsize,
@@ -65,6 +67,7 @@ impl Request {
         let transfer = plan.transfer();
         let (count, (from, to)) = (transfer.count(), transfer.ends(src, dst, 0));
         let bytes = count * from.size.max(to.size) as u64;
+        let repeats = Repeats::of(&transfer, dst)?;
         let (plan, copy) =
             if count > 0 && from.overlaps(&to, &(0..count)).map_err(PlanError::from)? {
                 let room = vec_for(count as usize * from.size).map_err(PlanError::from)?;
@@ -75,7 +78,7 @@ impl Request {
             };
         let progress = Mutex::new(Progress { copy, moved: 0, failed: false });
         let ((mover, abandoned), process) = (Default::default(), std::process::id());
-        let job = Arc::new(Job { plan, src, dst, progress, mover, abandoned, process });
+        let job = Arc::new(Job { plan, src, dst, repeats, progress, mover, abandoned, process });
         let mut worker = None;
         if control::THREADS.get() > 1 && !job.may_stop() {
             if bytes < control::THREAD_BYTES.get() {
@@ -171,21 +174,29 @@ impl Job {
     fn advance(&self, progress: &mut Progress, bytes: usize) -> Moved {
         let transfer = self.plan.transfer();
         let most = (bytes / transfer.element.largest()).max(1) as u64;
-        let run_after = |plan: &Plan, (src, dst): (*const u8, *mut u8), done: &mut u64, total| {
-            let (part, end) = (plan.transfer(), *done + most.min(transfer.count() - *done));
+        let after = |done: u64| done..done + most.min(transfer.count() - done);
+        let run = |plan: &Plan, (src, dst): (*const u8, *mut u8), piece: Range<u64>, total| {
+            let part = plan.transfer();
             let (from, to) = &part.ends(src, dst, 0);
             // SAFETY: whoever started the request vouched for the buffers. If they overlap, one end
             // of the part is the copy, which has room for every element.
-            unsafe { part.walk((from, to), *done..end, false, total) }.map(|()| *done = end)
+            unsafe { part.walk((from, to), piece, false, total) }
         };
         let src = match &mut progress.copy {
             Some((gather, copy, copied)) if *copied < transfer.count() => {
-                return run_after(gather, (self.src, copy.as_mut_ptr()), copied, None);
+                let piece = after(*copied);
+                return run(gather, (self.src, copy.as_mut_ptr()), piece.clone(), None)
+                    .map(|()| *copied = piece.end);
             }
             Some((_, copy, _)) => copy.as_ptr(),
             None => self.src,
         };
-        run_after(&self.plan, (src, self.dst), &mut progress.moved, Some(Counter::BytesMoved))
+        let piece = after(progress.moved);
+        let run = || run(&self.plan, (src, self.dst), piece.clone(), Some(Counter::BytesMoved));
+        // SAFETY: the steps go in order, and the destination is lent until the request ends.
+        unsafe { self.repeats.around(&transfer, piece.clone(), run)? };
+        progress.moved = piece.end;
+        Ok(())
     }
 }
 
