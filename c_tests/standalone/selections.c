@@ -70,11 +70,37 @@ static void a_point_one_past_the_end_is_not_valid(void) {
     H5Sclose(space);
 }
 
+static void an_unlimited_hyperslab_cuts_a_selection_however_far_it_lies(void) {
+    const hsize_t far = (hsize_t)1 << 62, end = H5S_UNLIMITED;
+    hsize_t got[8];
+    /* Between these two cells, the unlimited one has more elements than can be counted. */
+    hid_t cells = H5Screate_simple(2, V(9, 9), NULL), rows = H5Scopy(cells);
+    CHECK_OK(H5Sselect_hyperslab(cells, H5S_SELECT_SET, V(0, 0), NULL, V(1, 1), NULL));
+    CHECK_OK(H5Sselect_hyperslab(cells, H5S_SELECT_OR, V(far, 8), NULL, V(2, 1), NULL));
+    CHECK_OK(H5Sselect_hyperslab(rows, H5S_SELECT_SET, V(0, 0), V(2, 1), V(end, 9), NULL));
+    hid_t both[] = {H5Scombine_select(cells, H5S_SELECT_AND, rows),
+                    H5Scombine_select(rows, H5S_SELECT_AND, cells)};
+    for (size_t i = 0; i < LENGTH(both); i++) {
+        CHECK_EQ(H5Sget_select_npoints(both[i]), 2);
+        CHECK_OK(H5Sget_select_hyper_blocklist(both[i], 0, 2, got));
+        CHECK_ARRAY(hsize_t, got, 0, 0, 0, 0, far, 8, far, 8);
+    }
+
+    /* The block that starts at end - 5 would pass the last coordinate. */
+    hid_t line = H5Screate_simple(1, V(9), NULL);
+    change(line, H5S_SELECT_SET, end - 9, 9);
+    CHECK_OK(H5Sselect_hyperslab(line, H5S_SELECT_NOTB, V(0), V(10), V(end), V(8)));
+    CHECK_EQ(H5Sget_select_npoints(line), 2);
+    CHECK_OK(H5Sget_select_hyper_blocklist(line, 0, 1, got));
+    CHECK_ARRAY(hsize_t, got, end - 7, end - 6);
+}
+
 int main(void) {
     RUN(the_last_of_billions_of_blocks);
     RUN(offsets_apply);
     RUN(small_changes_to_many_runs);
     RUN(points_are_listed_between_prepends);
     RUN(a_point_one_past_the_end_is_not_valid);
+    RUN(an_unlimited_hyperslab_cuts_a_selection_however_far_it_lies);
     return finish();
 }

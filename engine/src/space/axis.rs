@@ -111,16 +111,19 @@ impl Axis {
         Self { start, stride: self.stride, count: self.count - 1, block }
     }
 
-    /// The blocks of an unlimited axis that start before `end`, or at least one coordinate.
-    pub(super) fn limited_to(self, end: u64) -> Self {
-        let length = end.saturating_sub(self.start).max(1);
-        if self.block == UNLIMITED {
-            Self::interval(self.start, length)
-        } else if self.count == UNLIMITED {
-            Self { count: length.div_ceil(self.stride), ..self }.simplified()
-        } else {
-            self
+    /// The blocks of a simplified axis that end by the last coordinate, and the part of one more that
+    /// an unlimited axis may have room for.
+    pub(super) fn to_the_last_coordinate(self) -> (Self, Option<Self>) {
+        let room = u64::MAX - self.start;
+        if !self.is_unlimited() {
+            return (self, None);
+        } else if self.block >= room {
+            return (Self::interval(self.start, room), None);
         }
+        let count = (room - self.block) / self.stride + 1;
+        let next = count.checked_mul(self.stride).filter(|&next| next < room);
+        let part = next.map(|next| Self::interval(self.start + next, room - next));
+        (Self { count, ..self }.simplified(), part)
     }
 }
 

@@ -289,7 +289,7 @@ impl Dataspace {
             _ if self.settled.count == 0 && op.keeps_b() => self.set_hyperslab(axes, count),
             _ if self.settled.count == 0 => self.select_none(),
             (SelectionKind::Hyperslab, SetOp::Or) if self.settled.count != UNLIMITED => {
-                let mut union = Box::new(Union::new(self.tree(axes)?));
+                let mut union = Box::new(Union::new(self.operand()?));
                 if !union.offer(axes, count)? {
                     return self.apply_now(op, axes);
                 }
@@ -303,16 +303,14 @@ impl Dataspace {
     /// The selection is everything or a hyperslab, and neither operand is empty.
     fn apply_now(&mut self, op: SetOp, axes: &[Axis]) -> Result<(), SpaceError> {
         let b_unlimited = axes.iter().any(Axis::is_unlimited);
-        if !b_unlimited && self.toggle(op, || limited_tree(axes, std::iter::repeat(0)))? {
+        if !b_unlimited && self.toggle(op, || Spans::operand(axes))? {
             return Ok(());
         }
         let a_unlimited = self.snapshot()?.count == UNLIMITED;
         if a_unlimited && (b_unlimited || op.keeps_a()) || b_unlimited && op.keeps_b() {
             return Err(SpaceError::UnlimitedOperand);
         }
-        let a = self.tree(axes)?;
-        let b = limited_tree(axes, a.hull().iter().map(|bounds| bounds.last + 1))?;
-        self.adopt(operate(op, &a, &b)?);
+        self.adopt(operate(op, &self.operand()?, &Spans::operand(axes)?)?);
         Ok(())
     }
 
@@ -342,12 +340,10 @@ impl Dataspace {
         Ok(accepted)
     }
 
-    /// The settled selection as a tree. An unlimited one is cut off where `other` ends.
-    fn tree(&self, other: &[Axis]) -> Result<Arc<Spans>, SpaceError> {
+    /// The settled selection as a [`Spans::operand`].
+    fn operand(&self) -> Result<Arc<Spans>, SpaceError> {
         match &self.settled.selection {
-            Selection::Regular(axes) => {
-                limited_tree(axes, other.iter().map(|axis| axis.bounds().last.saturating_add(1)))
-            }
+            Selection::Regular(axes) => Spans::operand(axes),
             _ => self.settled.tree(),
         }
     }
@@ -389,12 +385,4 @@ impl Dataspace {
             _ => Ok(()),
         }
     }
-}
-
-/// The tree of a checked hyperslab, with an unlimited axis cut off at its entry in `ends`.
-fn limited_tree(axes: &[Axis], ends: impl Iterator<Item = u64>) -> Result<Arc<Spans>, SpaceError> {
-    let axes: Axes =
-        axes.iter().zip(ends).map(|(axis, end)| axis.simplified().limited_to(end)).collect();
-    check_hyperslab(&axes)?;
-    Spans::regular(&axes)
 }

@@ -54,11 +54,12 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
+    /// It saturates, which only the tree of an unlimited hyperslab may.
     fn plus(self, span: &Span) -> Self {
         let (Axis { count, block, .. }, each) = (span.axis, span.each());
         Self {
-            elements: self.elements + count * block * each.elements,
-            blocks: self.blocks + count * each.blocks,
+            elements: (count * block).saturating_mul(each.elements).saturating_add(self.elements),
+            blocks: count.saturating_mul(each.blocks).saturating_add(self.blocks),
         }
     }
 }
@@ -86,6 +87,11 @@ pub(super) fn fingerprint(spans: &[Span]) -> u64 {
 impl Spans {
     /// `spans` are canonical and not empty.
     pub(super) fn new(spans: Vec<Span>, fingerprint: u64) -> Result<Self, SpaceError> {
+        let node = Self::of_any_count(spans, fingerprint);
+        limited_count(Some(node.count())).map(|_| node)
+    }
+
+    fn of_any_count(spans: Vec<Span>, fingerprint: u64) -> Self {
         let (first, last) = (&spans[0], &spans[spans.len() - 1]);
         let mut hull: SmallVec<_> =
             smallvec![Bounds { first: first.axis.start, last: last.axis.end() - 1 }];
@@ -95,18 +101,15 @@ impl Spans {
         let (mut weight, mut most_blocks) = (spans.len() as u64, 0);
         let mut total = Tally::default();
         for span @ Span { axis, below } in &spans {
-            let mut elements = Some(axis.count * axis.block);
             most_blocks = most_blocks.max(axis.count);
             if let Some(below) = below {
-                elements = elements.and_then(|n| n.checked_mul(below.count()));
                 weight = weight.saturating_add(below.weight);
                 most_blocks = most_blocks.max(below.most_blocks);
                 widen(&mut hull[1..], &below.hull);
             }
-            limited_count(elements.and_then(|n| n.checked_add(total.elements)))?;
             total = total.plus(span);
         }
-        Ok(Self { fingerprint, total, weight, most_blocks, hull, spans, marks: OnceBox::new() })
+        Self { fingerprint, total, weight, most_blocks, hull, spans, marks: OnceBox::new() }
     }
 
     /// The tree of a limited hyperslab, from simplified axes.
@@ -116,6 +119,23 @@ impl Spans {
             let spans = vec![Span { axis, below }];
             let fingerprint = fingerprint(&spans);
             below = Some(Arc::new(Self::new(spans, fingerprint)?));
+        }
+        below.ok_or(SpaceError::NoDimensions)
+    }
+
+    /// The tree of a checked hyperslab. That of an unlimited one may have too many elements to count,
+    /// so it can only be an operand whose own elements the operation does not keep.
+    pub(super) fn operand(axes: &[Axis]) -> Result<Arc<Self>, SpaceError> {
+        let mut below = None;
+        for axis in axes.iter().rev() {
+            let spans = match axis.simplified().to_the_last_coordinate() {
+                (axis, None) => vec![Span { axis, below }],
+                (axis, Some(part)) => {
+                    vec![Span { axis, below: below.clone() }, Span { axis: part, below }]
+                }
+            };
+            let fingerprint = fingerprint(&spans);
+            below = Some(Arc::new(Self::of_any_count(spans, fingerprint)));
         }
         below.ok_or(SpaceError::NoDimensions)
     }

@@ -93,7 +93,7 @@ impl Dataspace {
             return Ok(());
         }
         self.snapshot()?;
-        self.adopt(operate(op, &self.tree(&tree.ranges())?, &tree)?);
+        self.adopt(operate(op, &self.operand()?, &tree)?);
         Ok(())
     }
 
