@@ -1,7 +1,8 @@
 //! Splitting by chunk, and the plans of chunks.
 
 use super::c::*;
-use super::job::{Elements, Job, Side, options};
+use super::elements::Elements;
+use super::job::{Job, Side, options};
 use super::space::{Cell, Space, position};
 use super::{World, closure, edits, op_data, plans, succeeds, types};
 use std::collections::{BTreeMap, BTreeSet};
@@ -74,7 +75,8 @@ pub fn split(world: &mut World) {
             let (src, dst) = (side(sides[0], elements.src_size), side(sides[1], elements.dst_size));
             Job { src, dst, elements }
         });
-        let made = call!(h5slab_chunk_plan(chunk, sides[0], from.0, sides[1], to.0, &options(0)));
+        let options = options(0, elements.as_ref());
+        let made = call!(h5slab_chunk_plan(chunk, sides[0], from.0, sides[1], to.0, &options));
         let (id, job) = plans.add(made, job);
         plans::run_one(id, job.as_deref(), dice);
     };

@@ -3,6 +3,7 @@
 use super::c::*;
 use super::ids::Picked;
 use super::space::{Cell, MOST_RANK, Slab, Space};
+use super::unlimited::Unlimited;
 use super::{Dice, World, succeeds};
 use std::collections::BTreeSet;
 
@@ -81,7 +82,10 @@ pub fn select_hyperslab(World { dice, spaces, .. }: &mut World) {
     let picked = spaces.pick(dice);
     let (slab, op) = (Slab::random(dice, dims_of(&picked)), dice.pick(&OPS));
     let (id, space) = picked;
-    let changed = space.as_ref().and_then(|space| space.combined(op, &slab.cells(space.rank())?));
+    let changed = space.as_ref().and_then(|space| match Unlimited::new(&slab, space.rank()) {
+        Some(unlimited) => unlimited.applied_to(space, op),
+        None => space.combined(op, &slab.cells(space.rank())?),
+    });
     let [start, stride, count, block] =
         [&slab.start, &slab.stride, &slab.count, &slab.block].map(|values| values.as_ptr());
     match dice.below(24) {
@@ -99,7 +103,7 @@ pub fn select_many(World { dice, spaces, .. }: &mut World) {
     let (id, Some(space)) = spaces.pick(dice) else { return };
     let (mut space, mut noise) = ((*space).clone(), dice.noise());
     let ops = [(); 2].map(|()| dice.pick(&[H5S_SELECT_OR, H5S_SELECT_XOR, H5S_SELECT_NOTB]));
-    if space.rank() == 0 || space.kind == H5S_SEL_POINTS || space.cells.len() > 600 {
+    if space.rank() == 0 || space.kind == H5S_SEL_POINTS || !(0..=600).contains(&space.count()) {
         return;
     }
     for _ in 0..dice.below(60) {
@@ -169,7 +173,10 @@ pub fn combine(World { dice, spaces, .. }: &mut World) {
     let changed = space.zip(other).and_then(|(a, b)| {
         let are_sets = a.kind != H5S_SEL_POINTS && b.kind != H5S_SEL_POINTS;
         let fit = are_sets && a.rank() == b.rank() && a.rank() > 0 && op != H5S_SELECT_SET;
-        fit.then(|| a.combined(op, &b.cells))?
+        fit.then(|| match b.unlimited {
+            Some(unlimited) => unlimited.applied_to(&a, op),
+            None => a.combined(op, &b.cells),
+        })?
     });
     if dice.one_in(2) {
         let made = call!(H5Scombine_select(id, op, other_id));
@@ -207,14 +214,16 @@ fn adjusted(space: &Space, by: [i64; MOST_RANK]) -> Option<Space> {
         H5S_SEL_ALL => return by.iter().all(|&by| by <= 0).then(|| space.clone()),
         _ => {}
     }
-    let mut moved = space.clone();
+    let mut moved = space.bounded();
     for cell in &mut moved.cells {
         for (at, by) in cell.iter_mut().zip(by) {
             *at =
                 u64::try_from(i128::from(*at) - i128::from(by)).ok().filter(|&at| at < u64::MAX)?;
         }
     }
-    Some(moved)
+    let Some(mut unlimited) = space.unlimited else { return Some(moved) };
+    unlimited.slab.start = moved.cells[0];
+    Some(space.with_unlimited(unlimited))
 }
 
 pub fn copy(World { dice, spaces, .. }: &mut World) {
@@ -229,7 +238,7 @@ pub fn copy(World { dice, spaces, .. }: &mut World) {
                 let offset = if same_rank { from.offset } else { [0; _] };
                 let copied = match from.kind {
                     H5S_SEL_ALL => to.with_all(),
-                    kind if same_rank || kind == H5S_SEL_NONE => to.with(kind, from.cells.clone()),
+                    kind if same_rank || kind == H5S_SEL_NONE => to.with_selection_of(&from),
                     _ => return None,
                 };
                 Some(Space { offset, ..copied })
@@ -260,6 +269,7 @@ pub fn project(world: &mut World) {
     let made = call!(H5Sselect_project_intersection(src_id, dst_id, window_id));
     let model = src.zip(dst).zip(window).and_then(|((src, dst), window)| {
         (src.rank() == window.rank() && src.cells.len() == dst.cells.len()).then_some(())?;
+        [&src, &dst, &window].iter().all(|space| space.unlimited.is_none()).then_some(())?;
         let window = BTreeSet::from_iter(window.places());
         let kept = src.places().zip(&dst.cells).filter(|(place, _)| window.contains(place));
         let cells = Vec::from_iter(kept.map(|(_, &cell)| cell));
@@ -276,9 +286,11 @@ pub fn project(world: &mut World) {
 /// Most often a dataspace that selects as many elements as `other`.
 pub fn partner(World { dice, spaces, .. }: &mut World, other: &Picked<Space>) -> Picked<Space> {
     let count = other.1.as_ref().map_or(0, |space| space.cells.len() as u64);
+    let unlimited = other.1.as_ref().and_then(|space| space.unlimited);
     let (model, slabs) = match dice.below(8) {
         0 => return other.clone(),
         1 => return spaces.pick(dice),
+        _ if unlimited.is_some() => look_alike(dice, other.1.as_ref().unwrap()),
         _ if count == 0 => return other.clone(),
         2..5 => lattice(dice, count),
         5 | 6 => runs(dice, count),
@@ -300,6 +312,15 @@ pub fn partner(World { dice, spaces, .. }: &mut World, other: &Picked<Space>) ->
         );
     }
     spaces.add(id, Some(model))
+}
+
+/// The unlimited selection of `space` from another start, and now and then with wider gaps.
+fn look_alike(dice: &mut Dice, space: &Space) -> (Space, Vec<Slab>) {
+    let mut slab = space.unlimited.unwrap().slab;
+    slab.start[..space.rank()].fill_with(|| dice.within(0, 3));
+    slab.stride[dice.below(space.rank())] += dice.within(0, 1);
+    let unlimited = Unlimited::new(&slab, space.rank()).unwrap();
+    (selecting(&space.dims, vec![]).with_unlimited(unlimited), vec![slab])
 }
 
 /// A regular selection of `count` elements.
@@ -344,5 +365,6 @@ fn runs(dice: &mut Dice, mut count: u64) -> (Space, Vec<Slab>) {
 
 fn selecting(dims: &[u64], cells: Vec<Cell>) -> Space {
     let (dims, max_dims) = (dims.to_vec(), dims.to_vec());
-    Space { class: H5S_SIMPLE, dims, max_dims, kind: H5S_SEL_HYPERSLABS, cells, offset: [0; _] }
+    let (class, kind) = (H5S_SIMPLE, H5S_SEL_HYPERSLABS);
+    Space { class, dims, max_dims, kind, cells, unlimited: None, offset: [0; _] }
 }

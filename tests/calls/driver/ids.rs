@@ -1,9 +1,10 @@
 //! Live and stale ids, their reference counts, and the library's controls.
 
 use super::c::*;
-use super::{Dice, World, edits, queries, succeeds, types};
+use super::{Dice, World, edits, heap, queries, succeeds, types};
 use std::ffi::CStr;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 const MOST_OPEN: usize = 5;
 
@@ -102,6 +103,7 @@ impl World<'_> {
 
 pub fn open_world(dice: Dice) -> World {
     succeeds(call!(H5Eset_auto2(H5E_DEFAULT, None, null_mut())), true);
+    LazyLock::force(&heap::COUNTED);
     let mut world = World {
         dice,
         spaces: Pool::new(H5Sclose),
@@ -123,7 +125,8 @@ pub fn close_world(mut world: World) {
     let (mut index, mut open) = (0, -1);
     succeeds(call!(h5slab_pvar_get_index(c"open_ids".as_ptr(), &mut index)), true);
     succeeds(call!(h5slab_pvar_read(index, &mut open)), true);
-    assert_eq!(open, 0, "ids left open");
+    assert_eq!(open, 1, "ids left open, with the counting transfer list");
+    heap::check_all_freed();
 }
 
 pub fn count_references(World { dice, spaces, types, plans, iterators }: &mut World) {

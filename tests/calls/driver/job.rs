@@ -1,95 +1,10 @@
-//! A transfer as two lists of byte offsets, and what happens to one element.
+//! A transfer as two lists of byte offsets, and the arguments that ask for it.
 
 use super::c::*;
-use super::ids::Picked;
-use super::numbers::{self, NUMBERS};
+use super::elements::Elements;
 use super::space::Space;
-use super::types::Type;
 use super::{Dice, World, edits, types};
 use std::ops::Range;
-
-/// A number in the source's element, and the one that it becomes: each an offset and a kind.
-pub type Field = ((usize, usize), (usize, usize));
-
-#[derive(Clone, Debug, Default)]
-pub struct Elements {
-    pub src_size: usize,
-    pub dst_size: usize,
-    pub fields: Vec<Field>,
-    /// The offsets and sizes of equal types, whose padding is copied too.
-    pub copies: Vec<(usize, usize, usize)>,
-    pub op: i32,
-    /// Whether bytes that no field sets become 0.
-    pub clears: bool,
-}
-
-impl Elements {
-    /// `None` if the types do not convert.
-    pub fn of(src: &Picked<Type>, dst: &Picked<Type>) -> Option<Self> {
-        let (src, dst) = (src.1.as_deref()?, dst.1.as_deref()?);
-        trace!("{src:?} to {dst:?}");
-        let mut elements = Self { src_size: src.size(), dst_size: dst.size(), ..Self::default() };
-        elements.pair((0, src), (0, dst)).map(|()| elements)
-    }
-
-    fn pair(&mut self, (from, src): (usize, &Type), (to, dst): (usize, &Type)) -> Option<()> {
-        match (src, dst) {
-            (Type::Number(a), Type::Number(b)) => self.fields.push(((from, *a), (to, *b))),
-            (Type::Array(a, count), Type::Array(b, other)) if count == other => {
-                for index in 0..*count {
-                    self.pair((from + index * a.size(), a), (to + index * b.size(), b))?;
-                }
-            }
-            (Type::Compound(size, ours), Type::Compound(_, theirs)) => {
-                let is_related = ours.keys().any(|name| theirs.contains_key(name));
-                if !is_related && !ours.is_empty() && !theirs.is_empty() {
-                    return None;
-                }
-                self.copies.extend((src == dst).then_some((from, to, *size)));
-                for (name, (at, a)) in ours {
-                    if let Some((other_at, b)) = theirs.get(name) {
-                        self.pair((from + at, a), (to + other_at, b))?;
-                    }
-                }
-            }
-            _ => return None,
-        }
-        Some(())
-    }
-
-    /// Now and then chooses an operation. Returns it, and the elements unless it is refused.
-    pub fn with_random_op(this: Option<Self>, dice: &mut Dice) -> (i32, Option<Self>) {
-        let Some(this) = this else { return (0, None) };
-        let mut kinds = this.fields.iter().map(|(_, (_, kind))| &NUMBERS[*kind]);
-        if !dice.one_in(4)
-            || this.fields.is_empty()
-            || !kinds.clone().all(|kind| kind.can_combine())
-        {
-            return (H5SLAB_OP_REPLACE, Some(this));
-        }
-        let op = dice.within(H5SLAB_OP_SUM as u64, H5SLAB_OP_BXOR as u64) as i32;
-        trace!("op {op}");
-        let suits = op <= H5SLAB_OP_MAX || kinds.all(|kind| kind.is_integer());
-        (op, suits.then_some(Self { op, copies: vec![], ..this }))
-    }
-
-    /// Each slice starts with its element.
-    pub fn apply(&self, src: &[u8], dst: &mut [u8]) {
-        if self.clears {
-            dst[..self.dst_size].fill(0);
-        }
-        for &((from, a), (to, b)) in &self.fields {
-            let (new, size) = (numbers::convert(&src[from..], a, b), NUMBERS[b].size());
-            match self.op {
-                H5SLAB_OP_REPLACE => dst[to..to + size].copy_from_slice(&new[..size]),
-                op => NUMBERS[b].combine(op, &mut dst[to..], &new),
-            }
-        }
-        for &(from, to, size) in &self.copies {
-            dst[to..to + size].copy_from_slice(&src[from..from + size]);
-        }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Side {
@@ -191,8 +106,10 @@ pub struct Arguments {
     pub spaces: [hid_t; 2],
     pub types: [hid_t; 2],
     pub options: h5slab_plan_options_t,
-    /// Whether the options are the defaults.
+    /// Whether the options are the defaults, but for the transfer list.
     pub is_plain: bool,
+    /// Whether they are for a call that takes one type.
+    pub copies_bytes: bool,
     /// `None` if the call is refused.
     pub job: Option<Job>,
     pub has_extents: bool,
@@ -210,6 +127,7 @@ impl Arguments {
         let mut spaces = if dice.one_in(2) { [first, second] } else { [second, first] };
         let (op, elements) = Elements::with_random_op(Elements::of(&src_type, &dst_type), dice);
         let sizes = elements.as_ref().map_or([1; 2], |them| [them.src_size, them.dst_size]);
+        let options = options(op, elements.as_ref());
         if packed < 2 {
             spaces[packed].0 = H5S_BLOCK;
         } else if spaces[0].0 == spaces[1].0 && dice.one_in(2) {
@@ -234,12 +152,22 @@ impl Arguments {
         Self {
             spaces: [spaces[0].0, spaces[1].0],
             types: [src_type.0, dst_type.0],
-            options: h5slab_plan_options_t { src, dst, ..options(op) },
+            options: h5slab_plan_options_t { src, dst, ..options },
             is_plain: op == 0 && memories.iter().all(|memory| memory.dims.is_empty()),
+            copies_bytes: false,
             job: job.filter(|job| job.count() == job.dst.offsets.len()),
             has_extents: models.iter().flatten().all(|space| space.has_extent()),
             _memories: memories,
         }
+    }
+
+    /// Makes them those of a call that takes one type, now and then, if they can be.
+    pub fn or_copying_bytes(self, dice: &mut Dice) -> Self {
+        if !self.is_plain || self.types[0] != self.types[1] || !dice.one_in(3) {
+            return self;
+        }
+        let job = self.job.map(|job| Job { elements: job.elements.as_bytes(), ..job });
+        Self { job, copies_bytes: true, ..self }
     }
 
     /// For all calls but `H5Dgather`, `H5Dscatter` and their forms without options.
@@ -248,7 +176,8 @@ impl Arguments {
     }
 }
 
-pub fn options(op: i32) -> h5slab_plan_options_t {
+pub fn options(op: i32, elements: Option<&Elements>) -> h5slab_plan_options_t {
     let (size, plain) = (size_of::<h5slab_plan_options_t>(), h5slab_memory_t::default());
-    h5slab_plan_options_t { size, dxpl: H5P_DEFAULT, src: plain, dst: plain, op: op.into() }
+    let dxpl = elements.map_or(H5P_DEFAULT, |elements| elements.dxpl);
+    h5slab_plan_options_t { size, dxpl, src: plain, dst: plain, op: op.into() }
 }

@@ -23,17 +23,23 @@ macro_rules! trace {
 mod chunks;
 mod dice;
 mod edits;
+mod elements;
+mod enums;
 #[path = "../../../engine/tests/engine/guarded.rs"]
 mod guarded;
+mod heap;
 mod ids;
 mod job;
 mod numbers;
 mod plans;
 mod queries;
+mod sower;
 mod space;
+mod strings;
 mod transfers;
 mod trial;
 mod types;
+mod unlimited;
 mod walks;
 
 pub use dice::Noise;
@@ -51,6 +57,7 @@ mod c {
     pub use h5slab::standalone::datatype::{change::*, convert::*, create::*, encoding::*};
     pub use h5slab::standalone::datatype::{members::*, predefined::*, *};
     pub use h5slab::standalone::error::{handler::*, *};
+    pub use h5slab::standalone::property::{classes::*, transfer::*, *};
     pub use h5slab::standalone::space::{encoding::*, extent::*, iterator::*};
     pub use h5slab::standalone::space::{lists::*, pairs::*, select::*};
     pub use h5slab::standalone::{buffer::*, identifier::*};
@@ -89,7 +96,7 @@ const STEPS: &[(usize, Step)] = &[
     (2, queries::comparisons),
     (1, walks::by_callback),
     (3, walks::by_iterator),
-    (3, types::create),
+    (4, types::create),
     (2, types::change),
     (1, types::inspect),
     (6, transfers::between),

@@ -21,6 +21,9 @@ pub struct Number {
     pub samples: Vec<Vec<u8>>,
 }
 
+/// The index of the unsigned byte.
+pub const BYTE: usize = 3;
+
 pub static NUMBERS: LazyLock<Vec<Number>> = LazyLock::new(|| {
     let (integer, ieee) = (Datatype::integer, Datatype::ieee);
     let all = [
@@ -115,11 +118,16 @@ impl Number {
     }
 
     /// The bits, with the sign of an integer extended.
-    fn read(&self, bytes: &[u8]) -> i128 {
+    pub fn read(&self, bytes: &[u8]) -> i128 {
         let bytes = exact::reorder(bytes[..self.size()].to_vec(), self.order());
         let is_signed = matches!(self.datatype.class(), Class::Integer(integer) if integer.signed);
         let sign = -i128::from(is_signed && bytes[bytes.len() - 1] > 127);
         bytes.iter().rev().fold(sign, |word, &byte| word << 8 | i128::from(byte))
+    }
+
+    /// The low bits of `value`.
+    pub fn bytes(&self, value: i128) -> Vec<u8> {
+        exact::reorder(value.to_le_bytes()[..self.size()].to_vec(), self.order())
     }
 
     /// Combines `new` into the number at the start of `old`.
@@ -152,7 +160,6 @@ impl Number {
             H5SLAB_OP_BOR => a | b,
             _ => a ^ b,
         };
-        let bytes = exact::reorder(result.to_le_bytes()[..self.size()].to_vec(), self.order());
-        old[..bytes.len()].copy_from_slice(&bytes);
+        old[..self.size()].copy_from_slice(&self.bytes(result));
     }
 }

@@ -10,7 +10,7 @@ pub fn create(world: &mut World) {
     let arguments = Arguments::random(world, packed).needing_extents();
     let Arguments { spaces: [from, to], types: [a, b], ref options, is_plain, .. } = arguments;
     let id = match is_plain {
-        true => call!(H5Dplan_create(from, a, to, b, H5P_DEFAULT)),
+        true => call!(H5Dplan_create(from, a, to, b, options.dxpl)),
         false => call!(h5slab_plan_create(from, a, to, b, options)),
     };
     if world.plans.add(id, arguments.job).1.is_some() {

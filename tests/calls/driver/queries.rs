@@ -9,7 +9,7 @@ const UNSET: u64 = 0xdead_beef;
 fn check_summary(id: hid_t, space: &Space) {
     let rank = space.rank();
     assert_eq!(call!(H5Sget_select_type(id)), space.kind);
-    assert_eq!(call!(H5Sget_select_npoints(id)), space.cells.len() as i64);
+    assert_eq!(call!(H5Sget_select_npoints(id)), space.count());
     assert_eq!(call!(H5Sselect_valid(id)), space.positions().is_some().into());
     assert_eq!(call!(H5Sget_simple_extent_type(id)), space.class);
     assert_eq!(call!(H5Sget_simple_extent_npoints(id)), space.elements() as i64);
@@ -23,9 +23,11 @@ fn check_summary(id: hid_t, space: &Space) {
     if space.kind == H5S_SEL_ALL && space.cells.is_empty() {
         return; // HDF5 gives bounds that mean nothing.
     }
+    let (bounded, endless) = (space.bounded(), space.unlimited.map(|unlimited| unlimited.axis));
     let bounds = |d: usize| {
-        let along = space.places().map(|place| place[d]);
-        Some((u64::try_from(along.clone().min()?).ok()?, u64::try_from(along.max()?).ok()?))
+        let along = bounded.places().map(|place| place[d]);
+        let last = if endless == Some(d) { H5S_UNLIMITED.into() } else { along.clone().max()? };
+        Some((u64::try_from(along.min()?).ok()?, u64::try_from(last).ok()?))
     };
     let right = (0..MOST_RANK).map(bounds).collect::<Option<Vec<_>>>();
     if succeeds(
@@ -58,6 +60,10 @@ fn page(id: hid_t, space: &Space, first: u64, count: u64) -> Vec<u64> {
 /// Returns the list of points or blocks, and how many it holds.
 pub fn check_contents(id: hid_t, space: &Space) -> (Vec<u64>, u64) {
     check_summary(id, space);
+    if let Some(unlimited) = space.unlimited {
+        unlimited.check_contents(id);
+        return (vec![], 0);
+    }
     let (points, blocks) = (H5Sget_select_elem_npoints, H5Sget_select_hyper_nblocks);
     let (points, blocks, rank) = (call!(points(id)), call!(blocks(id)), space.rank());
     let (has_points, has_blocks) = (space.kind == H5S_SEL_POINTS, space.kind == H5S_SEL_HYPERSLABS);
@@ -74,12 +80,10 @@ pub fn check_contents(id: hid_t, space: &Space) -> (Vec<u64>, u64) {
     cells.sort();
     assert_eq!((list.len(), &cells), (2 * rank * count as usize, &space.cells));
 
-    let (is_regular, mut slab) = (space.is_regular(), Slab::default());
+    let is_regular = space.is_regular();
     assert_eq!(call!(H5Sis_regular_hyperslab(id)), is_regular.into());
-    let [start, stride, counts, block] =
-        [&mut slab.start, &mut slab.stride, &mut slab.count, &mut slab.block]
-            .map(|v| v.as_mut_ptr());
-    if succeeds(call!(H5Sget_regular_hyperslab(id, start, stride, counts, block)), is_regular) {
+    let (status, slab) = Slab::of(id);
+    if succeeds(status, is_regular) {
         assert_eq!(slab.cells(rank).as_ref(), Some(&space.cells), "{slab:?}");
     }
     (list, count)
@@ -110,7 +114,11 @@ pub fn comparisons(world: &mut World) {
     let same = call!(H5Sselect_shape_same(id, other_id));
     succeeds(same, space.is_some() && other.is_some());
     let Some((space, other)) = space.zip(other) else { return };
-    assert_eq!(same, shape(&space).eq(shape(&other)).into());
+    let right = match (space.unlimited, other.unlimited) {
+        (None, None) => shape(&space).eq(shape(&other)),
+        (one, other) => one.zip(other).is_some_and(|(one, other)| one.has_shape_of(&other)),
+    };
+    assert_eq!(same, right.into());
     let extent = |space: &Space| (space.class, space.dims.clone(), space.max_dims.clone());
     assert_eq!(call!(H5Sextent_equal(id, other_id)), (extent(&space) == extent(&other)).into());
 }
@@ -118,7 +126,7 @@ pub fn comparisons(world: &mut World) {
 /// The queries that are answered without finishing queued work.
 pub fn between_edits(world: &mut World) {
     let (id, Some(space)) = world.spaces.pick(&mut world.dice) else { return };
-    assert_eq!(call!(H5Sget_select_npoints(id)), space.cells.len() as i64);
+    assert_eq!(call!(H5Sget_select_npoints(id)), space.count());
     if space.kind == H5S_SEL_POINTS {
         let (first, count) = (world.dice.below(space.cells.len() + 2), world.dice.below(9));
         let right =
@@ -135,5 +143,9 @@ pub fn between_edits(world: &mut World) {
         (0..MOST_RANK).all(|d| (low[d].into()..=high[d].into()).contains(&place[d]))
     };
     let meets = call!(H5Sselect_intersect_block(id, low.as_ptr(), high.as_ptr()));
-    assert_eq!(meets, space.places().any(is_inside).into());
+    let right = match space.unlimited {
+        Some(unlimited) => unlimited.meets(space.offset, low, high),
+        None => space.places().any(is_inside),
+    };
+    assert_eq!(meets, right.into());
 }

@@ -2,6 +2,7 @@
 
 use super::Dice;
 use super::c::*;
+use super::unlimited::Unlimited;
 
 pub const MOST_RANK: usize = 5;
 
@@ -18,6 +19,8 @@ pub struct Space {
     pub kind: H5S_sel_type,
     /// In the order of the selection.
     pub cells: Vec<Cell>,
+    /// The selection, if it has no end. `cells` is then empty.
+    pub unlimited: Option<Unlimited>,
     pub offset: [i64; MOST_RANK],
 }
 
@@ -55,7 +58,7 @@ pub fn position(cell: &[u64], dims: &[u64]) -> u64 {
 }
 
 impl Slab {
-    /// Mostly within the extent; now and then outside it, empty or invalid.
+    /// Mostly within the extent; now and then outside it, unlimited, empty or invalid.
     pub fn random(dice: &mut Dice, dims: &[u64]) -> Self {
         let mut slab = Self::default();
         for (d, &size) in dims.iter().enumerate() {
@@ -68,6 +71,15 @@ impl Slab {
             let count = if dice.one_in(2) { most } else { dice.within(1, most) };
             (slab.start[d], slab.stride[d]) = (start, stride);
             (slab.count[d], slab.block[d]) = (count, block);
+        }
+        if dice.one_in(8) {
+            let d = dice.below(dims.len());
+            match dice.below(8) {
+                0..4 => slab.count[d] = H5S_UNLIMITED,
+                4..6 => (slab.count[d], slab.block[d]) = (1, H5S_UNLIMITED),
+                6 => slab.block[d] = H5S_UNLIMITED,
+                _ => (slab.count[0], slab.count[d]) = (H5S_UNLIMITED, H5S_UNLIMITED),
+            }
         }
         if dice.one_in(12) {
             let (d, value) = (dice.below(dims.len()), dice.within(0, 4));
@@ -82,16 +94,35 @@ impl Slab {
         slab
     }
 
-    /// `None` if the hyperslab is refused.
+    /// What `H5Sget_regular_hyperslab` gives.
+    pub fn of(id: hid_t) -> (herr_t, Self) {
+        let mut slab = Self::default();
+        let [start, stride, count, block] =
+            [&mut slab.start, &mut slab.stride, &mut slab.count, &mut slab.block]
+                .map(|values| values.as_mut_ptr());
+        (call!(H5Sget_regular_hyperslab(id, start, stride, count, block)), slab)
+    }
+
+    pub fn is_well_formed(&self, rank: usize) -> bool {
+        let Self { stride, count, block, .. } = *self;
+        rank > 0 && (0..rank).all(|d| stride[d] > 0 && (count[d] <= 1 || stride[d] >= block[d]))
+    }
+
+    pub fn is_empty(&self, rank: usize) -> bool {
+        (0..rank).any(|d| self.count[d] == 0 || self.block[d] == 0)
+    }
+
+    /// `None` if the hyperslab is refused or has no end.
     pub fn cells(&self, rank: usize) -> Option<Vec<Cell>> {
         let Self { start, stride, count, block } = *self;
-        if rank == 0 || (0..rank).any(|d| stride[d] == 0 || count[d] > 1 && stride[d] < block[d]) {
+        if !self.is_well_formed(rank) {
             return None;
         }
-        if (0..rank).any(|d| count[d] == 0 || block[d] == 0) {
+        if self.is_empty(rank) {
             return Some(vec![]);
         }
         let axis = |d: usize| {
+            (count[d].max(block[d]) < H5S_UNLIMITED).then_some(())?;
             start[d].checked_add((count[d] - 1) * stride[d] + block[d])?;
             let firsts = (0..count[d]).map(|index| start[d] + index * stride[d]);
             Some(firsts.flat_map(|first| first..first + block[d]).collect())
@@ -104,7 +135,8 @@ impl Space {
     pub fn new(dims: &[u64], max_dims: &[u64]) -> Self {
         let class = if dims.is_empty() { H5S_SCALAR } else { H5S_SIMPLE };
         let (dims, max_dims) = (dims.to_vec(), max_dims.to_vec());
-        Self { class, dims, max_dims, kind: 0, cells: vec![], offset: [0; _] }.with_all()
+        Self { class, dims, max_dims, kind: 0, cells: vec![], unlimited: None, offset: [0; _] }
+            .with_all()
     }
 
     pub fn without_dims(class: H5S_class_t) -> Self {
@@ -126,7 +158,31 @@ impl Space {
     /// With another selection, which is none if it is empty.
     pub fn with(&self, kind: H5S_sel_type, cells: Vec<Cell>) -> Self {
         let kind = if cells.is_empty() && kind != H5S_SEL_ALL { H5S_SEL_NONE } else { kind };
-        Self { kind, cells, dims: self.dims.clone(), max_dims: self.max_dims.clone(), ..*self }
+        let (dims, max_dims) = (self.dims.clone(), self.max_dims.clone());
+        Self { kind, cells, unlimited: None, dims, max_dims, ..*self }
+    }
+
+    pub fn with_unlimited(&self, unlimited: Unlimited) -> Self {
+        let none = self.with(H5S_SEL_NONE, vec![]);
+        Self { kind: H5S_SEL_HYPERSLABS, unlimited: Some(unlimited), ..none }
+    }
+
+    pub fn with_selection_of(&self, other: &Self) -> Self {
+        match other.unlimited {
+            Some(unlimited) => self.with_unlimited(unlimited),
+            None => self.with(other.kind, other.cells.clone()),
+        }
+    }
+
+    /// With a limited selection that has the same bounds, but for the end of an unlimited axis.
+    pub fn bounded(&self) -> Self {
+        let Some(unlimited) = self.unlimited else { return self.clone() };
+        self.with(self.kind, vec![unlimited.slab.start, unlimited.last().unwrap()])
+    }
+
+    /// What `H5Sget_select_npoints` gives.
+    pub fn count(&self) -> i64 {
+        self.unlimited.map_or(self.cells.len() as i64, |_| H5S_UNLIMITED as i64)
     }
 
     pub fn with_all(&self) -> Self {
@@ -139,7 +195,7 @@ impl Space {
         let same_rank = self.rank() == other.rank();
         let resized = Self {
             offset: if same_rank { self.offset } else { [0; _] },
-            ..other.with(self.kind, self.cells.clone())
+            ..other.with_selection_of(self)
         };
         let stays = self.kind == H5S_SEL_NONE || same_rank && self.kind != H5S_SEL_ALL;
         if stays { resized } else { resized.with_all() }
@@ -163,6 +219,11 @@ impl Space {
         if self.kind == H5S_SEL_POINTS {
             return None;
         }
+        if let Some(unlimited) = self.unlimited {
+            let kept = cells.iter().filter(|cell| keeps(unlimited.has(cell), true)).copied();
+            let has_end = op == H5S_SELECT_AND || op == H5S_SELECT_NOTA;
+            return has_end.then(|| self.with(H5S_SEL_HYPERSLABS, kept.collect()));
+        }
         let tagged = self.cells.iter().map(|&cell| (cell, true));
         let mut both = Vec::from_iter(tagged.chain(cells.iter().map(|&cell| (cell, false))));
         both.sort_by_key(|&(cell, _)| cell);
@@ -183,6 +244,9 @@ impl Space {
 
     /// The row-major positions, or `None` if one lies outside the extent.
     pub fn positions(&self) -> Option<Vec<u64>> {
+        if self.unlimited.is_some() {
+            return None;
+        }
         let position = |place: Place| {
             self.dims.iter().zip(place).try_fold(0, |position, (&size, at)| {
                 (0..size.into()).contains(&at).then(|| position * size + at as u64)

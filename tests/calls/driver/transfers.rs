@@ -1,7 +1,8 @@
 //! The calls that move data without a plan.
 
 use super::c::*;
-use super::job::{Arguments, Elements, Job, Side, options};
+use super::elements::Elements;
+use super::job::{Arguments, Job, Side, options};
 use super::numbers::NUMBERS;
 use super::trial::{Block, Trial};
 use super::types::{self, Type};
@@ -10,14 +11,15 @@ use std::slice;
 
 pub fn between(world: &mut World) {
     let packed = world.dice.below(6);
-    let arguments = Arguments::random(world, packed).needing_extents();
+    let arguments =
+        Arguments::random(world, packed).needing_extents().or_copying_bytes(&mut world.dice);
     let Arguments { spaces: [from, to], types: [a, b], ref options, is_plain, .. } = arguments;
     let (job, dice) = (arguments.job.as_ref(), &mut world.dice);
     let Some(mut trial) = Trial::new(job, dice.one_in(3), dice) else { return };
     let (src, dst) = (trial.src(), trial.dst());
-    let status = match dice.below(3) {
-        0 if is_plain && a == b => call!(H5Dtransfer(from, src, a, to, dst)),
-        1 if is_plain => call!(H5Dtransfer_convert(from, src, a, to, dst, b, H5P_DEFAULT)),
+    let status = match dice.below(2) {
+        _ if arguments.copies_bytes => call!(H5Dtransfer(from, src, a, to, dst)),
+        1 if is_plain => call!(H5Dtransfer_convert(from, src, a, to, dst, b, options.dxpl)),
         _ => call!(h5slab_transfer(from, src, a, to, dst, b, options)),
     };
     succeeds(status, job.is_some());
@@ -39,7 +41,7 @@ fn part<'a>(buffer: *mut c_void, offset: usize, bytes: usize) -> &'a mut [u8] {
 }
 
 pub fn gather(world: &mut World) {
-    let arguments = Arguments::random(world, 1);
+    let arguments = Arguments::random(world, 1).or_copying_bytes(&mut world.dice);
     let Arguments { spaces: [space, _], types: [a, b], ref options, is_plain, .. } = arguments;
     let (job, dice) = (arguments.job.as_ref(), &mut world.dice);
     let Some(mut trial) = Trial::new(job, false, dice) else { return };
@@ -60,10 +62,10 @@ pub fn gather(world: &mut World) {
     let has_callback = whole < total || dice.one_in(2);
     let (op, data): (H5D_gather_func_t, _) = (has_callback.then_some(drain), op_data(&mut take));
     let mut is_right = job.is_some();
-    let status = match dice.below(3) {
-        0 if is_plain && a == b => call!(H5Dgather(space, src, a, room, buffer, op, data)),
+    let status = match dice.below(2) {
+        _ if arguments.copies_bytes => call!(H5Dgather(space, src, a, room, buffer, op, data)),
         1 if is_plain => {
-            call!(H5Dgather_convert(space, src, a, b, room, buffer, op, data, H5P_DEFAULT))
+            call!(H5Dgather_convert(space, src, a, b, room, buffer, op, data, options.dxpl))
         }
         _ => {
             is_right &= arguments.has_extents;
@@ -104,7 +106,7 @@ unsafe extern "C" fn refill(buffer: *mut c_void, bytes: *mut usize, data: *mut c
 }
 
 pub fn scatter(world: &mut World) {
-    let arguments = Arguments::random(world, 0);
+    let arguments = Arguments::random(world, 0).or_copying_bytes(&mut world.dice);
     let Arguments { spaces: [_, space], types: [a, b], ref options, is_plain, .. } = arguments;
     let (job, dice) = (arguments.job.as_ref(), &mut world.dice);
     let Some(mut trial) = Trial::new(job, false, dice) else { return };
@@ -121,12 +123,12 @@ pub fn scatter(world: &mut World) {
     let buffer = Block::new(2, &(0..room as isize), dice).address(0);
     let (feed, refill): (H5D_scatter_func_t, H5D_refill_func_t) = (Some(feed), Some(refill));
     let mut is_right = job.is_some() && supply == count;
-    let status = match dice.below(5) {
-        0 if is_plain && a == b => call!(H5Dscatter(feed, data, a, space, dst)),
-        1 if is_plain && a == b => {
+    let status = match dice.below(4) {
+        0 | 1 if arguments.copies_bytes => call!(H5Dscatter(feed, data, a, space, dst)),
+        _ if arguments.copies_bytes => {
             call!(H5Dscatter_buffered(room, buffer, a, space, dst, refill, data))
         }
-        2 if is_plain => call!(H5Dscatter_convert(feed, data, a, b, space, dst, H5P_DEFAULT)),
+        2 if is_plain => call!(H5Dscatter_convert(feed, data, a, b, space, dst, options.dxpl)),
         way => {
             is_right &= arguments.has_extents;
             if way == 3 {
@@ -146,7 +148,7 @@ pub fn fill(world: &mut World) {
     let ((space_id, space), (from, to)) = (world.spaces.pick(&mut world.dice), types::pair(world));
     let job = Elements::of(&from, &to).and_then(|elements| {
         let positions = space.filter(|space| space.has_extent())?.positions()?;
-        let elements = Elements { clears: true, ..elements };
+        let elements = elements.filling();
         let src = Side::at(&vec![0; positions.len()], elements.src_size);
         let src = Side { span: 0..elements.src_size as isize, ..src };
         Some(Job { src, dst: Side::at(&positions, elements.dst_size), elements })
@@ -175,8 +177,15 @@ pub fn reduce(World { dice, spaces, .. }: &mut World) {
     let mut start = vec![0; first.dst_size];
     first.apply(part(trial.src(), job.src.offsets[0] as usize, first.src_size), &mut start);
     trial.dst.write(0, &start);
-    let status =
-        call!(h5slab_reduce(space_id, trial.src(), from.0, trial.dst(), to.0, op, &options(0)));
+    let status = call!(h5slab_reduce(
+        space_id,
+        trial.src(),
+        from.0,
+        trial.dst(),
+        to.0,
+        op,
+        &options(0, None)
+    ));
     succeeds(status, true);
     trial.check(1..job.count());
 }
@@ -195,7 +204,8 @@ pub fn convert_in_place(world: &mut World) {
     let mut buffer = Block::new(2, &(0..input.max(output)), dice);
     buffer.write(0, part(trial.src(), 0, input as usize));
     let (buf, background) = (buffer.address(0), trial.dst());
-    succeeds(call!(H5Tconvert(from.0, to.0, count, buf, background, H5P_DEFAULT)), job.is_some());
+    let dxpl = options(0, job.as_ref().map(|job| &job.elements)).dxpl;
+    succeeds(call!(H5Tconvert(from.0, to.0, count, buf, background, dxpl)), job.is_some());
     let result = buffer.accept(0..input.max(output));
     buffer.check();
     part(background, 0, output as usize).copy_from_slice(&result[..output as usize]);

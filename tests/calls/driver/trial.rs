@@ -2,14 +2,17 @@
 
 use super::c::c_void;
 use super::guarded::Guarded;
-use super::job::{Elements, Job, Side};
-use super::numbers::NUMBERS;
-use super::{Dice, Noise};
+use super::job::{Job, Side};
+use super::sower::Sower;
+use super::{Dice, Noise, heap};
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::slice;
 
 const MOST_BYTES: usize = 1 << 20;
+/// Of all the variable-length data of a job.
+const MOST_WEIGHT: usize = 4000;
 const MARGIN: usize = 128;
 
 thread_local! {
@@ -90,6 +93,8 @@ pub struct Trial<'a> {
     /// The source's block before the call, and the index of offset 0 in it.
     before: (Vec<u8>, isize),
     pub dst: Block,
+    /// Owns what the source points to.
+    sower: Sower,
 }
 
 impl<'a> Trial<'a> {
@@ -100,24 +105,23 @@ impl<'a> Trial<'a> {
         let shift =
             if is_one_array { dice.pick(&[0, 0, 1, -8, 24, to.end - from.start]) } else { 0 };
         let both = to.start.min(from.start + shift)..to.end.max(from.end + shift);
-        if both.len() > MOST_BYTES {
+        let weight = job.map_or(0, |job| job.count() * job.elements.weight());
+        if both.len() > MOST_BYTES || weight > MOST_WEIGHT {
             return None;
         }
         trace!("one array: {is_one_array}, shift {shift}");
         let mut dst = Block::new(0, if is_one_array { &both } else { &to }, dice);
         let mut src = (!is_one_array).then(|| Block::new(1, &from, dice));
-        let (block, mut noise) = (src.as_mut().unwrap_or(&mut dst), dice.noise());
+        let (block, mut sower) = (src.as_mut().unwrap_or(&mut dst), Sower::new(dice.noise()));
         if let Some(Job { src, elements, .. }) = job {
-            for &((at, kind), (_, to_kind)) in &elements.fields {
-                let samples = &NUMBERS[kind].samples;
-                for offset in src.offsets.iter().filter(|_| kind != to_kind || elements.op != 0) {
-                    let sample = &samples[noise.below(samples.len() as u64) as usize];
-                    block.write(shift + offset + at as isize, sample);
-                }
+            for offset in &src.offsets {
+                let first = block.index(shift + offset);
+                sower.sow(elements, &mut block.expected[first..]);
             }
         }
+        block.write(-block.origin, &block.expected.clone());
         let before = (block.expected.clone(), block.origin + shift);
-        Some(Self { job, src, shift, before, dst })
+        Some(Self { job, src, shift, before, dst, sower })
     }
 
     pub fn src(&self) -> *mut c_void {
@@ -128,38 +132,43 @@ impl<'a> Trial<'a> {
         self.dst.address(0)
     }
 
-    /// Checks that the elements `moved` have been moved, and that no other byte has changed.
+    /// Checks that the elements `moved` have been moved, and that no other byte has changed. Then
+    /// has their variable-length data freed, and checks that no other is left.
     #[track_caller]
     pub fn check(&mut self, moved: Range<usize>) {
+        let mut owners = vec![];
         if let Some(Job { src, dst, elements }) = self.job {
-            for k in moved.clone() {
-                let (from, to) = (self.before.1 + src.offsets[k], self.dst.index(dst.offsets[k]));
-                elements.apply(&self.before.0[from as usize..], &mut self.dst.expected[to..]);
+            let actual = self.dst.actual().to_vec();
+            let source = |k: usize| &self.before.0[(self.before.1 + src.offsets[k]) as usize..];
+            let mut last = Vec::from_iter(moved.map(|k| (self.dst.index(dst.offsets[k]), k)));
+            for &(to, k) in &last {
+                elements.apply(source(k), &mut self.dst.expected[to..]);
             }
-            self.accept_nans(&dst.offsets[moved], elements);
+            if elements.allocates() {
+                // A point that is selected again keeps only its last copy.
+                last = Vec::from_iter(BTreeMap::from_iter(last));
+                owners.extend(last.iter().map(|&(to, _)| elements.pointers(&actual[to..])));
+            }
+            for (to, k) in last {
+                elements.settle(
+                    elements.dxpl,
+                    source(k),
+                    &mut self.dst.expected[to..],
+                    &actual[to..],
+                );
+            }
         }
         self.dst.check();
         self.src.iter_mut().for_each(Block::check);
+        if let Some(Job { elements, .. }) = self.job.filter(|_| !owners.is_empty()) {
+            heap::reclaim(&elements.dst, elements.dxpl, &owners);
+        }
+        heap::check_all_freed();
+        self.sower.check_unchanged();
     }
 
     #[track_caller]
     pub fn check_whole(&mut self) {
         self.check(0..self.job.map_or(0, Job::count));
-    }
-
-    /// The model does not say which NaN comes out.
-    fn accept_nans(&mut self, offsets: &[isize], elements: &Elements) {
-        let actual = self.dst.actual().to_vec();
-        for &((_, from), (at, kind)) in &elements.fields {
-            let (number, is_computed) = (&NUMBERS[kind], from != kind || elements.op != 0);
-            for &offset in offsets.iter().filter(|_| is_computed && !number.is_integer()) {
-                let first = self.dst.index(offset) + at;
-                let range = first..first + number.size();
-                let (actual, expected) = (&actual[range.clone()], &mut self.dst.expected[range]);
-                if actual != expected && number.is_nan(actual) && number.is_nan(expected) {
-                    expected.copy_from_slice(actual);
-                }
-            }
-        }
     }
 }

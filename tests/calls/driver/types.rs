@@ -1,10 +1,13 @@
-//! Numbers, arrays and compounds, and the calls that make, change and describe them.
+//! Types, and the calls that make, change and describe them.
 
 use super::c::*;
+use super::enums::{self, Enum};
 use super::ids::Picked;
-use super::numbers::NUMBERS;
+use super::numbers::{BYTE, NUMBERS};
+use super::strings::Text;
 use super::{World, succeeds};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 const MOST_BYTES: usize = 160;
 const NAMES: usize = 8;
@@ -13,6 +16,9 @@ const NAMES: usize = 8;
 pub enum Type {
     /// An index into [`NUMBERS`].
     Number(usize),
+    Enum(Rc<Enum>),
+    Text(Text),
+    Sequence(Rc<Type>),
     Array(Box<Type>, usize),
     /// The size, and each member's offset and type by its one-letter name.
     Compound(usize, BTreeMap<u8, (usize, Type)>),
@@ -22,14 +28,46 @@ impl Type {
     pub fn size(&self) -> usize {
         match self {
             Self::Number(number) => NUMBERS[*number].size(),
+            Self::Enum(model) => NUMBERS[model.base].size(),
+            Self::Text(text) => text.size.unwrap_or(size_of::<*const u8>()),
+            Self::Sequence(_) => size_of::<hvl_t>(),
             Self::Array(element, count) => element.size() * count,
             Self::Compound(size, _) => *size,
         }
     }
 
+    /// The number that it is stored as.
+    pub fn number(&self) -> Option<usize> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Enum(model) => Some(model.base),
+            _ => None,
+        }
+    }
+
+    /// What a sequence or a string is made of.
+    pub fn item(&self) -> Option<&Self> {
+        match self {
+            Self::Sequence(item) => Some(item),
+            Self::Text(_) => Some(&Self::Number(BYTE)),
+            _ => None,
+        }
+    }
+
+    pub fn holds_pointers(&self) -> bool {
+        match self {
+            Self::Number(_) | Self::Enum(_) => false,
+            Self::Text(text) => text.size.is_none(),
+            Self::Sequence(_) => true,
+            Self::Array(element, _) => element.holds_pointers(),
+            Self::Compound(_, members) => members.values().any(|member| member.1.holds_pointers()),
+        }
+    }
+
     fn depth(&self) -> usize {
         match self {
-            Self::Number(_) => 0,
+            Self::Number(_) | Self::Enum(_) | Self::Text(_) => 0,
+            Self::Sequence(item) => 1 + item.depth(),
             Self::Array(element, _) => 1 + element.depth(),
             Self::Compound(_, members) => {
                 1 + members.values().map(|m| m.1.depth()).max().unwrap_or(0)
@@ -57,9 +95,17 @@ pub fn pick(World { dice, types, .. }: &mut World) -> Picked<Type> {
 }
 
 /// Makes the type, inserting members in the order of their names. The caller closes it.
-fn build(model: &Type) -> hid_t {
+pub fn build(model: &Type) -> hid_t {
     match model {
         Type::Number(number) => call!(H5Tcopy(NUMBERS[*number].id)),
+        Type::Enum(model) => model.build(),
+        Type::Text(text) => text.build(),
+        Type::Sequence(item) => {
+            let item = build(item);
+            let sequence = call!(H5Tvlen_create(item));
+            succeeds(call!(H5Tclose(item)), true);
+            sequence
+        }
         Type::Array(element, count) => {
             let element = build(element);
             let array = call!(H5Tarray_create2(element, 1, &(*count as u64)));
@@ -95,11 +141,21 @@ fn compound(world: &mut World, mut members: Vec<(u8, Type)>) -> Type {
     Type::Compound((end + world.dice.pick(&[0, 0, 3, 8])).max(1), placed)
 }
 
-/// A type that `model` converts to.
+/// A type that `model` most often converts to.
 fn relative(world: &mut World, model: &Type) -> Type {
     match model {
         _ if world.dice.one_in(4) => model.clone(),
-        Type::Number(_) => Type::Number(world.dice.below(NUMBERS.len())),
+        Type::Number(number) if NUMBERS[*number].is_integer() && world.dice.one_in(8) => {
+            Type::Enum(Enum::random(&mut world.dice).into())
+        }
+        Type::Enum(model) if !world.dice.one_in(4) => {
+            Type::Enum(model.relative(&mut world.dice).into())
+        }
+        Type::Number(_) | Type::Enum(_) => Type::Number(world.dice.below(NUMBERS.len())),
+        Type::Text(text) if !world.dice.one_in(12) => Type::Text(text.relative(&mut world.dice)),
+        Type::Text(_) | Type::Sequence(_) => {
+            Type::Sequence(relative(world, model.item().unwrap()).into())
+        }
         Type::Array(element, count) => Type::Array(relative(world, element).into(), *count),
         Type::Compound(_, members) => {
             let mut kept = vec![];
@@ -135,14 +191,29 @@ pub fn pair(world: &mut World) -> (Picked<Type>, Picked<Type>) {
     if world.dice.one_in(2) { (one, other) } else { (other, one) }
 }
 
+/// A type to build another from. Only an `is_rich` one may be a new enum, string or sequence, so
+/// that many compounds hold just numbers, as the fastest routes need.
+fn part(world: &mut World, is_rich: bool) -> Type {
+    match if is_rich { world.dice.below(6) } else { 0 } {
+        0..3 => pick(world).1.map_or(Type::Number(0), |model| (*model).clone()),
+        3 => Type::Enum(Enum::random(&mut world.dice).into()),
+        4 => Type::Text(Text::random(&mut world.dice)),
+        _ => Type::Sequence(part(world, true).into()),
+    }
+}
+
 pub fn create(world: &mut World) {
-    let part = |world: &mut World| pick(world).1.map_or(Type::Number(0), |model| (*model).clone());
-    let model = if world.dice.one_in(3) {
-        Type::Array(part(world).into(), world.dice.pick(&[3, 1, 2, 5, 7, 33]))
-    } else {
-        let names = b'a'..b'a' + world.dice.below(NAMES) as u8;
-        let members = names.map(|name| (name, part(world))).collect();
-        compound(world, members)
+    let is_rich = world.dice.one_in(3);
+    let model = match world.dice.below(10) {
+        0..5 => {
+            let names = b'a'..b'a' + world.dice.below(NAMES) as u8;
+            let members = names.map(|name| (name, part(world, is_rich))).collect();
+            compound(world, members)
+        }
+        5 | 6 => Type::Array(part(world, is_rich).into(), world.dice.pick(&[3, 1, 2, 5, 7, 33])),
+        7 => Type::Enum(Enum::random(&mut world.dice).into()),
+        8 => Type::Text(Text::random(&mut world.dice)),
+        _ => Type::Sequence(part(world, is_rich).into()),
     };
     add(world, model);
 }
@@ -167,6 +238,11 @@ pub fn change(world: &mut World) {
             let resized = fits.then(|| Type::Compound(size, members.clone()));
             types.update(id, call!(H5Tset_size(id, size)), resized);
         }
+        (2 | 3, Some(Type::Enum(model))) => {
+            let (name, value) = enums::random_label(dice);
+            let grown = model.with_label(name, value).map(|grown| Type::Enum(grown.into()));
+            types.update(id, model.insert(id, name, value), grown);
+        }
         _ if member.as_ref().is_some_and(|member| member.depth() > 3) => {}
         (_, model) => {
             let name = b'a' + dice.below(NAMES + 2) as u8;
@@ -186,7 +262,11 @@ pub fn inspect(world: &mut World) {
     let Some((model, other)) = model.zip(other) else { return };
     assert_eq!(are_equal, (model == other).into());
     assert_eq!(call!(H5Tget_size(id)), model.size());
-    let Type::Compound(_, members) = &*model else { return };
+    let members = match &*model {
+        Type::Compound(_, members) => members,
+        Type::Enum(model) => return model.inspect(id, &mut world.dice),
+        _ => return,
+    };
     assert_eq!(call!(H5Tget_nmembers(id)), members.len() as i32);
     for (&name, (offset, member)) in members {
         let index = call!(H5Tget_member_index(id, [name, 0].as_ptr().cast())) as u32;

@@ -90,17 +90,20 @@ pub fn by_callback(World { dice, spaces, .. }: &mut World) {
 
 pub fn by_iterator(World { dice, spaces, iterators, .. }: &mut World) {
     let ((space_id, space), (id, walker)) = (spaces.pick(dice), iterators.pick(dice));
-    let positions = || space?.positions_in_any_row();
+    let positions = |size: u64| {
+        let fits = |at: &u64| (at + 1).checked_mul(size).is_some();
+        space?.positions_in_any_row().filter(|all| all.iter().all(fits))
+    };
     match dice.below(6) {
         0 | 1 => {
             let (size, flags) = (dice.within(0, 12), dice.within(0, 4) as u32);
-            let positions = positions().filter(|_| size > 0 && flags < 4);
+            let positions = positions(size).filter(|_| size > 0 && flags < 4);
             let made = call!(H5Ssel_iter_create(space_id, size as usize, flags));
             iterators.add(made, positions.map(|positions| Walker { positions, size, flags }));
         }
         2 => {
             let reset =
-                walker.zip(positions()).map(|(old, positions)| Walker { positions, ..*old });
+                walker.and_then(|old| Some(Walker { positions: positions(old.size)?, ..*old }));
             iterators.update(id, call!(H5Ssel_iter_reset(id, space_id)), reset);
         }
         _ => {
