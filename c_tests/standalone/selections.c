@@ -95,6 +95,19 @@ static void an_unlimited_hyperslab_cuts_a_selection_however_far_it_lies(void) {
     CHECK_ARRAY(hsize_t, got, end - 7, end - 6);
 }
 
+static void a_window_projects_however_far_its_cells_lie_apart(void) {
+    const hsize_t far = (hsize_t)1 << 62;
+    hid_t src = H5Screate_simple(2, V(3, 9), NULL), window = H5Scopy(src);
+    hid_t dst = H5Screate_simple(1, V(27), NULL);
+    hsize_t got[2];
+    /* The offset takes the first cell away. The box around the others cannot be counted. */
+    CHECK_OK(H5Sselect_elements(window, H5S_SELECT_SET, 3, V(0, 0, 2, 4, far, 8)));
+    CHECK_OK(H5Soffset_simple(window, (hssize_t[]){-1, 0}));
+    hid_t part = CHECK_OK(H5Sselect_project_intersection(src, dst, window));
+    CHECK_OK(H5Sget_select_bounds(part, got, got + 1));
+    CHECK_ARRAY(hsize_t, got, 13, 13);
+}
+
 int main(void) {
     RUN(the_last_of_billions_of_blocks);
     RUN(offsets_apply);
@@ -102,5 +115,6 @@ int main(void) {
     RUN(points_are_listed_between_prepends);
     RUN(a_point_one_past_the_end_is_not_valid);
     RUN(an_unlimited_hyperslab_cuts_a_selection_however_far_it_lies);
+    RUN(a_window_projects_however_far_its_cells_lie_apart);
     return finish();
 }

@@ -54,7 +54,7 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    /// It saturates, which only the tree of an unlimited hyperslab may.
+    /// It saturates, which only a [`Spans::operand`] may.
     fn plus(self, span: &Span) -> Self {
         let (Axis { count, block, .. }, each) = (span.axis, span.each());
         Self {
@@ -123,8 +123,8 @@ impl Spans {
         below.ok_or(SpaceError::NoDimensions)
     }
 
-    /// The tree of a checked hyperslab. That of an unlimited one may have too many elements to count,
-    /// so it can only be an operand whose own elements the operation does not keep.
+    /// The tree of a hyperslab whose coordinates are checked. One that is unlimited, or has too many
+    /// elements to count, can only be an operand whose own elements the operation does not keep.
     pub(super) fn operand(axes: &[Axis]) -> Result<Arc<Self>, SpaceError> {
         let mut below = None;
         for axis in axes.iter().rev() {

@@ -120,7 +120,7 @@ impl Snapshot {
         let kept = if movable == tree.ranges() {
             Some(tree)
         } else {
-            operate(SetOp::And, &tree, &Spans::regular(&movable)?)?
+            operate(SetOp::And, &tree, &Spans::operand(&movable)?)?
         };
         kept.map(|kept| shifted(&kept, &shift)).transpose()
     }
