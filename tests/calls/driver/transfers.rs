@@ -149,13 +149,13 @@ pub fn fill(world: &mut World) {
     let job = Elements::of(&from, &to).and_then(|elements| {
         let positions = space.filter(|space| space.has_extent())?.positions()?;
         let elements = elements.filling();
-        let src = Side::at(&vec![0; positions.len()], elements.src_size);
-        let src = Side { span: 0..elements.src_size as isize, ..src };
+        // The value must be a valid one even if nothing is selected.
+        let src = Side::at(&vec![0; positions.len().max(1)], elements.src_size);
         Some(Job { src, dst: Side::at(&positions, elements.dst_size), elements })
     });
     let Some(mut trial) = Trial::new(job.as_ref(), false, &mut world.dice) else { return };
     succeeds(call!(H5Dfill(trial.src(), from.0, trial.dst(), to.0, space_id)), job.is_some());
-    trial.check_whole();
+    trial.check(0..job.as_ref().map_or(0, |job| job.dst.offsets.len()));
 }
 
 /// To an integer, which does not depend on the order of the steps.

@@ -4,9 +4,6 @@ use super::c::*;
 use super::space::{Cell, MOST_RANK, Slab, Space};
 use super::succeeds;
 
-/// More coordinates than any block or limited axis has, so that they tell any two axes apart.
-const TELLING: usize = 7000;
-
 /// A hyperslab that is accepted and not empty.
 #[derive(Clone, Copy, Debug)]
 pub struct Unlimited {
@@ -66,14 +63,23 @@ impl Unlimited {
         })
     }
 
-    /// The steps from the start along the dimension that is `back` before the last.
-    fn steps(&self, back: usize) -> Vec<i128> {
+    /// The first steps from the start along the dimension that is `back` before the last.
+    fn steps(&self, back: usize, count: usize) -> Vec<i128> {
         let Some(d) = self.rank.checked_sub(back + 1) else { return vec![0] };
-        self.coordinates(d).take(TELLING).map(|at| at - i128::from(self.slab.start[d])).collect()
+        self.coordinates(d).take(count).map(|at| at - i128::from(self.slab.start[d])).collect()
+    }
+
+    /// How many coordinates it takes to pass the end of any limited axis or block.
+    fn telling(&self) -> usize {
+        let limited = |value: u64| if value == H5S_UNLIMITED { 1 } else { value as usize };
+        let lengths =
+            (0..self.rank).map(|d| limited(self.slab.count[d]) * limited(self.slab.block[d]));
+        lengths.max().unwrap() + 1
     }
 
     pub fn has_shape_of(&self, other: &Self) -> bool {
-        (0..MOST_RANK).all(|back| self.steps(back) == other.steps(back))
+        let count = self.telling().max(other.telling());
+        (0..MOST_RANK).all(|back| self.steps(back, count) == other.steps(back, count))
     }
 
     /// `space` combined with this by `op`. `None` if that is refused.
