@@ -106,6 +106,12 @@ static void a_window_projects_however_far_its_cells_lie_apart(void) {
     hid_t part = CHECK_OK(H5Sselect_project_intersection(src, dst, window));
     CHECK_OK(H5Sget_select_bounds(part, got, got + 1));
     CHECK_ARRAY(hsize_t, got, 13, 13);
+
+    /* Nor can the stretch from the first coordinate to the last. */
+    hid_t ends = H5Screate_simple(1, V(9), NULL);
+    change(ends, H5S_SELECT_SET, 0, 4);
+    change(ends, H5S_SELECT_OR, H5S_UNLIMITED - 4, 4);
+    CHECK_EQ(H5Sget_select_npoints(H5Sselect_project_intersection(ends, ends, ends)), 8);
 }
 
 int main(void) {

@@ -126,7 +126,7 @@ fn common(a: Axis, b: Axis, from: u64, to: u64) -> Result<Option<Arc<Spans>>, Sp
     if from == to {
         return Ok(None);
     }
-    let stretch = Spans::regular(&[Axis::interval(from, to - from)])?;
+    let stretch = Spans::operand(&[Axis::interval(from, to - from)])?;
     let Some(near) = operate(SetOp::And, &stretch, &Spans::regular(&[a])?)? else {
         return Ok(None);
     };
