@@ -262,7 +262,8 @@ impl Space {
             && let Some(rows) = grown.dims.first_mut()
         {
             *rows = u64::try_from(last + 1).ok()?;
-            grown.dims.iter().try_fold(1u64, |elements, &size| elements.checked_mul(size))?;
+            let elements = grown.dims.iter().fold(1u64, |all, &size| all.saturating_mul(size));
+            (elements < H5S_UNLIMITED).then_some(())?;
         }
         grown.positions()
     }
