@@ -104,7 +104,7 @@ def test_licences_travel(unpacked, prefix):
         if any(source.stat().st_size for source in crate.rglob("*.rs")):
             assert list(crate.glob("LICEN[CS]E*")), crate.name
     notices = (prefix / "share/licenses/h5slab/LICENSE-CRATES").read_text()
-    for crate in ["libc", "parking_lot", "smallvec"]:
+    for crate in ["bytemuck", "libc", "parking_lot", "smallvec"]:
         assert next(unpacked.glob(f"vendor/{crate}-*/LICENSE-MIT")).read_text() in notices
     assert next(unpacked.glob("vendor/libdeflate-sys-*/libdeflate/COPYING")).read_text() in notices
 
